@@ -1,0 +1,78 @@
+#include "vm/base/arena.h"
+
+#include <sanitizer/asan_interface.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct ArenaChunk {
+    ArenaChunk *previous;
+    char data[];
+};
+
+enum { SMALLEST_CHUNK = 4000, LARGEST_CHUNK = 256 * 1024 };
+
+/* Under AddressSanitizer a poisoned gap follows each allocation, so that an overrun is caught inside a chunk too. */
+enum { GAP = __has_feature(address_sanitizer) ? 16 : 0 };
+
+static char *add_chunk(Arena *arena, size_t size) {
+    ArenaChunk *chunk = xcalloc(1, sizeof *chunk + size);
+    ASAN_POISON_MEMORY_REGION(chunk->data, size);
+    chunk->previous = arena->chunks;
+    arena->chunks = chunk;
+    arena->size += size;
+    return chunk->data;
+}
+
+/* Chunks grow with the arena. A large request gets its own, so that the current one is not abandoned. */
+static char *take_from_new_chunk(Arena *arena, size_t size) {
+    size_t chunk_size = arena->size < SMALLEST_CHUNK ? SMALLEST_CHUNK : arena->size;
+    if (chunk_size > LARGEST_CHUNK) chunk_size = LARGEST_CHUNK;
+    if (size > chunk_size / 2) return add_chunk(arena, size);
+    char *memory = add_chunk(arena, chunk_size);
+    arena->next = memory + size;
+    arena->end = memory + chunk_size;
+    return memory;
+}
+
+void *arena_alloc(Arena *arena, size_t size) {
+    size_t taken = align_up(size, 8) + GAP;
+    char *memory = arena->next;
+    if (LIKELY(taken < (uintptr_t)arena->end - (uintptr_t)memory))
+        arena->next = memory + taken;
+    else
+        memory = take_from_new_chunk(arena, taken);
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memory;
+}
+
+void *arena_copy(Arena *arena, const void *data, size_t size) {
+    void *copy = arena_alloc(arena, size);
+    return size ? memcpy(copy, data, size) : copy;
+}
+
+char *arena_string(Arena *arena, const char *text, size_t length) {
+    char *copy = arena_alloc(arena, length + 1);
+    return length ? memcpy(copy, text, length) : copy;
+}
+
+char *arena_format(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_alloc(arena, size);
+    va_start(arguments, format);
+    vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_free(Arena *arena) {
+    for (ArenaChunk *chunk = arena->chunks, *previous; chunk; chunk = previous) {
+        previous = chunk->previous;
+        free(chunk);
+    }
+    *arena = (Arena){0};
+}

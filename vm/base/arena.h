@@ -1,0 +1,25 @@
+/* Memory for things that die together. A zeroed Arena is empty and ready. Allocation cannot fail. */
+#pragma once
+
+#include "vm/base/memory.h"
+
+typedef struct ArenaChunk ArenaChunk;
+
+typedef struct {
+    ArenaChunk *chunks;
+    char *next;
+    char *end;
+    size_t size; /* bytes taken from the C heap */
+} Arena;
+
+/* Zeroed memory, aligned to 8 bytes. */
+void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
+#define ARENA_NEW(arena, Type, count) ((Type *)arena_alloc((arena), sizeof(Type) * (size_t)(count)))
+
+void *arena_copy(Arena *arena, const void *data, size_t size) __attribute__((returns_nonnull));
+/* Copies `length` bytes and adds a NUL. */
+char *arena_string(Arena *arena, const char *text, size_t length) __attribute__((returns_nonnull));
+char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3) __attribute__((returns_nonnull));
+
+/* Frees everything and leaves the arena empty. */
+void arena_free(Arena *arena);
