@@ -1,0 +1,64 @@
+/* Class loaders, and finding a class by name (JVMS 5.3). Names are in internal form. Whatever takes a Thread may
+ * collect, and returns NULL with an exception pending unless it says otherwise. */
+#pragma once
+
+#include "vm/base/map.h"
+#include "vm/base/vector.h"
+#include "vm/classes/class.h"
+#include "vm/threads/thread.h"
+
+typedef struct Constraint Constraint;
+typedef struct ClassPathEntry ClassPathEntry;
+
+/* It lives as long as its java.lang.ClassLoader. */
+struct Loader {
+    Object *object; /* NULL for the bootstrap loader */
+    Map classes;    /* each class that it has defined or initiated, by name */
+    Map packages;   /* the packages of its named modules */
+    VEC(Module *) modules;
+    VEC(Class *) strong_hidden_classes;
+    KeptObject *kept;
+    bool privileged; /* the bootstrap or platform loader */
+    bool reflective; /* holds the JDK's generated reflection accessors */
+    Arena arena;
+};
+
+typedef struct {
+    Loader boot;
+    VEC(Loader *) loaders;        /* the others */
+    VEC(Class *) classes;         /* every class with a mirror */
+    VEC(Class *) awaiting_mirror; /* loaded before java.lang.Class */
+    Class *primitives['Z' - 'A' + 1];
+    Map constraints;
+    WaitQueue awaiting_initialization;
+    uint64_t hidden_count, module_count;
+    Module *java_base;
+    Object *boot_unnamed_module;
+    Map synthetic_methods; /* see polymorphic.h */
+} ClassRegistry;
+
+/* The Loader of a java.lang.ClassLoader, or of null. Never collects. */
+Loader *loader_of(Object *object);
+void loader_free(Loader *loader);
+
+/* The class that the loader has already recorded under a name that is not an array's, or NULL. Never collects. */
+Class *find_loaded_class(const Loader *loader, const char *name);
+
+/* Loads a class or an array class. If it does not exist, the bootstrap loader returns NULL with nothing thrown, and the
+ * ClassNotFoundException of another loader is left pending. */
+Class *find_class(Thread *thread, Loader *loader, const char *name);
+
+/* As find_class, but a missing class is a NoClassDefFoundError. */
+Class *load_class(Thread *thread, Loader *loader, const char *name);
+
+/* The class, or primitive type, of the field descriptor that starts at `descriptor`. V is allowed. */
+Class *load_type(Thread *thread, Loader *loader, const char *descriptor);
+
+/* The parameter types of a method descriptor, as a Class[]. */
+Object *load_parameter_types(Thread *thread, Loader *loader, const char *descriptor);
+
+/* Loads and initialises a class of the JDK. */
+Class *system_class(Thread *thread, const char *name);
+
+/* Records the loader as an initiating loader of the class, under the loading constraints. */
+bool record_class(Thread *thread, Loader *loader, Class *klass);

@@ -1,0 +1,26 @@
+/* The run-time constant pool (JVMS 5.1 and 5.4.3). An entry resolves once, and one that failed with a LinkageError
+ * fails the same way again. Everything here may collect, and returns NULL or false with an exception pending. */
+#pragma once
+
+#include "vm/classes/class.h"
+
+/* A remembered LinkageError. */
+struct Failure {
+    Failure *next;
+    uint16_t index;
+    Object **error;
+};
+
+Class *pool_class(Thread *thread, Class *klass, uint16_t index);
+Field *pool_field(Thread *thread, Class *klass, uint16_t index);
+Method *pool_method(Thread *thread, Class *klass, uint16_t index);
+
+/* The slot that holds the value of a String, Class, MethodType, MethodHandle or Dynamic entry. A Dynamic entry of a
+ * primitive type is boxed. The slot lives as long as the class. */
+Object **pool_object(Thread *thread, Class *klass, uint16_t index);
+
+/* If the pending exception is a LinkageError, keeps it with the class and returns its slot. Otherwise returns NULL. */
+Object **keep_linkage_error(Thread *thread, Class *klass);
+
+/* Throws a new error with the class, message and cause of one that was kept. */
+void throw_again(Thread *thread, Object **error);

@@ -1,0 +1,26 @@
+/* Which method a call runs (JVMS 5.4.5, 5.4.6 and 6.5.invokespecial). */
+#pragma once
+
+#include "vm/classes/class.h"
+
+/* The non-abstract maximally specific superinterface method if there is just one, else NULL. `candidates` gets the
+ * number of non-abstract ones. */
+Method *find_default_method(const Class *klass, const char *name, const char *descriptor, int *candidates);
+
+/* The method that a virtual call selects, abstract or not, or NULL. Never collects. */
+Method *find_selected_method(const Class *receiver, Method *resolved);
+
+/* Picks the method that a call to `resolved` runs on an instance of `receiver`. `interface` is the referenced interface
+ * of an invokeinterface, and NULL for invokevirtual. Returns NULL with an exception pending. */
+Method *select_method(Thread *thread, const Class *receiver, Method *resolved, const Class *interface);
+
+/* Picks the method that invokespecial in `from` runs. Returns NULL with an exception pending. */
+Method *select_special(Thread *thread, const Class *from, const Class *referenced, Method *resolved);
+
+/* Whether every call to the method runs that very method. */
+static inline bool method_is_monomorphic(const Method *method) {
+    return method_is(method, ACC_PRIVATE | ACC_STATIC | ACC_FINAL) || (method->owner->access & ACC_FINAL);
+}
+
+/* The one Selector for this pair. */
+const Selector *selector_for(Class *interface, Method *method);

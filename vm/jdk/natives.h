@@ -1,0 +1,20 @@
+/* The native methods that the VM itself provides, as opposed to those of the JDK's libraries. */
+#pragma once
+
+#include "vm/classes/class.h"
+
+/* Defines a JVM_* function. The JDK's libraries declare these for themselves, and nothing in the VM calls them. */
+#define JVM_FUNCTION(Result, name, ...)                                                                                \
+    JNIEXPORT Result name(__VA_ARGS__);                                                                                \
+    JNIEXPORT Result name(__VA_ARGS__)
+
+/* A JNI-style function. It is called with the turn held, and so needs no ENTER_VM. */
+typedef struct {
+    const char *name; /* NULL ends a table */
+    void *function;
+} VmNative;
+
+extern const VmNative object_natives[], unsafe_natives[], method_handle_natives[];
+
+/* The VM's own function for a native method, or NULL. */
+void *find_vm_native(const Method *method);

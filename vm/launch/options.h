@@ -1,0 +1,40 @@
+/* The options that the launcher, or a program that embeds the VM, passes to JNI_CreateJavaVM. */
+#pragma once
+
+#include "vm/base/arena.h"
+#include "vm/base/vector.h"
+
+#include <jni.h>
+#include <stdbool.h>
+
+enum { DEFAULT_STACK_SIZE = 1024 * 1024 };
+
+typedef struct {
+    const char *name, *value;
+} Property;
+
+typedef struct {
+    const char *name; /* a class or package with dots, and without the trailing "..." */
+    bool is_package, enabled;
+} AssertionDirective;
+
+typedef struct {
+    Arena arena;
+    VEC(const char *) arguments;        /* the VM's options as given */
+    VEC(Property) properties;           /* the initial system properties; a later one overrides an earlier */
+    VEC(AssertionDirective) assertions; /* in the order given */
+    bool assert_by_default, assert_in_system;
+    size_t max_heap_size, stack_size;
+    const char *java_home;
+    const char *boot_append;   /* -Xbootclasspath/a, or NULL */
+    VEC(const char *) patches; /* the values of --patch-module */
+    bool preview, verify_none, verify_all, terse_null_messages, log_classes;
+    bool plain; /* one step for each bytecode, with checked limits */
+    uint32_t gc_stride;
+    bool seeded;
+    uint64_t seed;
+    void(JNICALL *exit_hook)(jint status);
+} Options;
+
+/* Fills vm.options. Returns false after naming the bad option on standard error. */
+bool parse_options(const JavaVMInitArgs *arguments);

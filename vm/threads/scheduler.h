@@ -1,0 +1,46 @@
+/* The turn: the right to run Java code and to touch the VM's state. It passes when its holder's budget runs out or it
+ * blocks, in an order that depends only on the seed. Whoever gives it up "may collect". */
+#pragma once
+
+#include "vm/threads/thread.h"
+
+typedef struct {
+    pthread_mutex_t mutex; /* guards `holder`, the ready queue, `loans` and each thread's `turn` */
+    Thread *holder;
+    Thread *first_ready, *last_ready;
+    size_t ready_count;
+    uint64_t loans; /* tells one loan from the next */
+    uint64_t random;
+    VEC(Thread *) threads; /* every started thread that has not ended */
+    WaitQueue awaiting_last_thread, awaiting_references;
+} Scheduler;
+
+enum { NO_DEADLINE = -1 };
+
+/* CLOCK_MONOTONIC in nanoseconds, which is the clock of every deadline here. */
+int64_t monotonic_nanos(void);
+
+void scheduler_create(void);
+
+/* Called around native code, which may block for ever. A thread that lends the turn keeps its place unless the call
+ * drags on, so that quick calls do not disturb the order. One that leaves it lets the next thread run at once. */
+void lend_turn(Thread *thread);
+void leave_turn(Thread *thread);
+void take_turn(Thread *thread);
+
+/* Puts a new thread in the ready queue. It starts with await_turn. */
+void schedule_thread(Thread *thread);
+void await_turn(Thread *thread);
+
+/* Lets another ready thread run, and refills the budget. */
+void yield_turn(Thread *thread);
+
+/* Blocks until woken or past the deadline, so check the condition in a loop. `queue` may be NULL. */
+void block_thread(Thread *thread, WaitQueue *queue, int64_t deadline);
+
+/* Makes a blocked thread ready and takes it out of its queue. Does nothing to any other thread. */
+void wake_thread(Thread *thread);
+void wake_all(WaitQueue *queue);
+
+/* Moves the oldest thread of `from`, still blocked, to `to`. Returns it, or NULL if there is none. */
+Thread *requeue_first(WaitQueue *from, WaitQueue *to);
