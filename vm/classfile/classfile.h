@@ -142,7 +142,7 @@ typedef struct {
     const MethodInfo *methods;
     const InnerClass *inner_classes;
     const BootstrapMethod *bootstraps;
-    const RecordComponent *record_components; /* NULL without a Record attribute */
+    const RecordComponent *record_components;              /* NULL without a Record attribute */
     uint16_t nest_host, enclosing_class, enclosing_method; /* 0 where absent */
     IndexList nest_members, permitted_subclasses;
     const char *source_file;  /* or NULL */
@@ -157,8 +157,8 @@ typedef struct {
 } ClassError;
 
 enum {
-    PARSE_TRUSTED = 1, /* from the JDK's own image, so checks that guard no memory access may be skipped */
-    PARSE_PREVIEW = 2, /* --enable-preview */
+    PARSE_TRUSTED = 1,       /* from the JDK's own image, so checks that guard no memory access may be skipped */
+    PARSE_PREVIEW = 2,       /* --enable-preview */
     PARSE_RELAXED_NAMES = 4, /* made by the class library itself, whose generated names need not be legal */
 };
 

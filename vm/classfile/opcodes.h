@@ -59,7 +59,7 @@ typedef struct {
     bool wide;
     uint16_t index; /* the local (also of iload_2 and the like) or the constant pool entry */
     /* The value of iconst_*, lconst_*, fconst_*, dconst_*, bipush and sipush; iinc's increment; newarray's type code;
-     * multianewarray's dimensions; invokeinterface's count. */
+     * multianewarray's dimensions; invokeinterface's count; tableswitch's lowest key. */
     int32_t value;
     int64_t target;       /* the absolute offset of a branch's target, or of a switch's default; not checked */
     uint32_t case_count;  /* of a switch */
