@@ -154,16 +154,22 @@ typedef struct {
     const char *exception; /* such as "java/lang/ClassFormatError" */
     const char *rule;      /* the broken rule's name in its table */
     char message[1024];
+    /* Set by the parser: NULL, or the file as far as its pool, names and good `interfaces`. HotSpot loads those before
+     * it reads on, so a failure to load one is reported in place of this error. */
+    const ClassFile *partial;
 } ClassError;
 
 enum {
-    PARSE_TRUSTED = 1,       /* from the JDK's own image, so checks that guard no memory access may be skipped */
+    PARSE_TRUSTED = 1,       /* known to be well formed, as the JDK's own classes are; most checks are skipped */
     PARSE_PREVIEW = 2,       /* --enable-preview */
     PARSE_RELAXED_NAMES = 4, /* made by the class library itself, whose generated names need not be legal */
 };
 
 /* Returns NULL and fills `error` if the class is malformed. The result lives in `arena` and points into `bytes`. */
 const ClassFile *classfile_parse(Arena *arena, Bytes bytes, unsigned flags, ClassError *error);
+
+/* The same, for a class that must be called `name` unless that is NULL. Messages give the name, as HotSpot's do. */
+const ClassFile *classfile_parse_as(Arena *arena, Bytes bytes, const char *name, unsigned flags, ClassError *error);
 
 static inline ConstantTag pool_tag(const ClassFile *file, uint32_t index) {
     return index < file->constant_count ? (ConstantTag)file->tags[index] : CONSTANT_Unusable;

@@ -1,0 +1,7 @@
+/* Reads an InnerClasses attribute (JVMS 4.7.6). */
+#pragma once
+
+#include "vm/classfile/parser.h"
+
+/* As on HotSpot, a table that describes a class twice, or whose outer classes form a cycle, is dropped unannounced. */
+bool parse_inner_classes(Parser *parser, Reader body);

@@ -1,0 +1,170 @@
+#include "vm/classfile/pool.h"
+
+#include "vm/classfile/names.h"
+#include "vm/classfile/utf8.h"
+
+#include <string.h>
+
+typedef bool ConstantCheck(Parser *parser, ConstantTag tag, Constant constant);
+static ConstantCheck check_class, check_name_and_type, check_reference, check_method_handle, check_method_type;
+
+typedef struct {
+    uint8_t size;              /* of what follows the tag, without a Utf8's text; 0 for an unknown tag */
+    uint8_t since;             /* the first major version that has it */
+    ConstantTag first, second; /* what the operands refer to, where that is one kind of constant */
+    ConstantCheck *check;      /* may rely on every constant's `first` and `second` */
+} ConstantKind;
+
+static const ConstantKind kinds[] = {
+    [CONSTANT_Utf8] = {.size = 2},
+    [CONSTANT_Integer] = {.size = 4},
+    [CONSTANT_Float] = {.size = 4},
+    [CONSTANT_Long] = {.size = 8},
+    [CONSTANT_Double] = {.size = 8},
+    [CONSTANT_Class] = {2, 45, CONSTANT_Utf8, 0, check_class},
+    [CONSTANT_String] = {2, 45, CONSTANT_Utf8, 0, NULL},
+    [CONSTANT_Fieldref] = {4, 45, CONSTANT_Class, CONSTANT_NameAndType, check_reference},
+    [CONSTANT_Methodref] = {4, 45, CONSTANT_Class, CONSTANT_NameAndType, check_reference},
+    [CONSTANT_InterfaceMethodref] = {4, 45, CONSTANT_Class, CONSTANT_NameAndType, check_reference},
+    [CONSTANT_NameAndType] = {4, 45, CONSTANT_Utf8, CONSTANT_Utf8, check_name_and_type},
+    [CONSTANT_MethodHandle] = {3, 51, 0, 0, check_method_handle},
+    [CONSTANT_MethodType] = {2, 51, CONSTANT_Utf8, 0, check_method_type},
+    [CONSTANT_Dynamic] = {4, 55, 0, CONSTANT_NameAndType, check_reference},
+    [CONSTANT_InvokeDynamic] = {4, 51, 0, CONSTANT_NameAndType, check_reference},
+    [CONSTANT_Module] = {.size = 2, .since = 53},
+    [CONSTANT_Package] = {.size = 2, .since = 53},
+};
+
+static bool check_class(Parser *parser, ConstantTag tag, Constant constant) {
+    return check_class_name(parser, constant.first);
+}
+
+static bool check_method_type(Parser *parser, ConstantTag tag, Constant constant) {
+    return check_method_descriptor(parser, constant.first);
+}
+
+static bool check_name_and_type(Parser *parser, ConstantTag tag, Constant constant) {
+    if (*pool_utf8(parser->file, constant.second) == '(')
+        return check_method_signature(parser, constant.first, constant.second);
+    return check_field_signature(parser, constant.first, constant.second);
+}
+
+static bool check_reference(Parser *parser, ConstantTag tag, Constant constant) {
+    Constant name_and_type = parser->file->constants[constant.second];
+    const char *name = pool_utf8(parser->file, name_and_type.first);
+    const char *descriptor = pool_utf8(parser->file, name_and_type.second);
+    bool is_field = tag == CONSTANT_Fieldref || tag == CONSTANT_Dynamic;
+    if (is_field == (*descriptor == '('))
+        return REJECT(parser, reference_descriptor, "%s \"%s\" has illegal signature \"%s\"",
+                      is_field ? "Field" : "Method", name, descriptor);
+    if ((tag == CONSTANT_Dynamic || tag == CONSTANT_InvokeDynamic) && constant.first >= parser->bootstraps_needed)
+        parser->bootstraps_needed = constant.first + 1U;
+    return REQUIRE(parser, tag != CONSTANT_Methodref || *name != '<' || strcmp(name, "<clinit>") != 0,
+                   reference_to_clinit, "Reference to method <clinit>");
+}
+
+static bool handle_may_refer_to(const Parser *parser, ReferenceKind kind, ConstantTag target) {
+    switch (kind) {
+    case REF_invokeVirtual:
+    case REF_newInvokeSpecial: return target == CONSTANT_Methodref;
+    case REF_invokeStatic:
+    case REF_invokeSpecial:
+        return target == CONSTANT_Methodref || (target == CONSTANT_InterfaceMethodref && since_version(parser, 52));
+    case REF_invokeInterface: return target == CONSTANT_InterfaceMethodref;
+    default: return target == CONSTANT_Fieldref;
+    }
+}
+
+static bool check_method_handle(Parser *parser, ConstantTag tag, Constant constant) {
+    uint16_t kind = constant.first;
+    if (kind < REF_getField || kind > REF_invokeInterface)
+        return REJECT(parser, handle_kind, "Bad method handle kind %u", kind);
+    if (!handle_may_refer_to(parser, kind, pool_tag(parser->file, constant.second)))
+        return REJECT(parser, handle_target, "Method handle of kind %u refers to constant %u", kind, constant.second);
+    /* HotSpot leaves REF_invokeInterface of <init> to fail when it is resolved. */
+    if (kind < REF_invokeVirtual || kind == REF_invokeInterface) return true;
+    const char *name = pool_member(parser->file, constant.second).name;
+    return REQUIRE(parser, (kind == REF_newInvokeSpecial) == (strcmp(name, "<init>") == 0), handle_constructor,
+                   "Method handle of kind %u names %s", kind, name);
+}
+
+static bool check_constants(Parser *parser) {
+    const ClassFile *file = parser->file;
+    for (uint32_t index = 1; index < file->constant_count; index++) {
+        const ConstantKind *kind = &kinds[file->tags[index]];
+        Constant constant = file->constants[index];
+        if ((kind->first && !has_tag(parser, constant.first, kind->first)) ||
+            (kind->second && !has_tag(parser, constant.second, kind->second)))
+            return REJECT(parser, constant_operand, "Constant %u has an invalid constant pool index", index);
+    }
+    for (uint32_t index = 1; index < file->constant_count; index++) {
+        ConstantTag tag = file->tags[index];
+        if (kinds[tag].check && !kinds[tag].check(parser, tag, file->constants[index])) return false;
+    }
+    return true;
+}
+
+static bool read_text(Parser *parser, Reader *reader, Constant *constant) {
+    uint16_t length = take_u2(reader);
+    if (!can_read(parser, reader, length)) return false;
+    Bytes text = take_bytes(reader, length);
+    constant->text = (const char *)text.data;
+    return REQUIRE(parser, is_trusted(parser) || utf8_is_valid(text, !since_version(parser, 48)), utf8,
+                   "Illegal UTF8 string in constant pool");
+}
+
+/* Reads what follows the tag. A Utf8 is left pointing into the file, just after its length. */
+static bool read_constant(Parser *parser, Reader *reader, uint8_t tag, Constant *constant) {
+    if (tag >= COUNT_OF(kinds) || !kinds[tag].size) return REJECT(parser, constant_tag, "Unknown constant tag %u", tag);
+    if (!since_version(parser, kinds[tag].since))
+        return REJECT(parser, constant_version, "Class file version does not support constant tag %u", tag);
+    if (!can_read(parser, reader, kinds[tag].size)) return false;
+    if (tag == CONSTANT_Utf8) return read_text(parser, reader, constant);
+    if (tag == CONSTANT_Integer || tag == CONSTANT_Float) {
+        constant->bits = take_u4(reader);
+    } else if (tag == CONSTANT_Long || tag == CONSTANT_Double) {
+        constant->bits = read_u8(take_bytes(reader, 8).data);
+    } else {
+        constant->first = tag == CONSTANT_MethodHandle ? take_u1(reader) : take_u2(reader);
+        if (kinds[tag].size > 2) constant->second = take_u2(reader);
+    }
+    return true;
+}
+
+static size_t length_in_file(Constant text) { return read_u2((const uint8_t *)text.text - 2); }
+
+/* Moves the texts into one zeroed block of `size` bytes, where each gets its terminator. */
+static void copy_texts(Parser *parser, Constant *constants, size_t size) {
+    char *block = arena_alloc(parser->arena, size);
+    for (uint32_t index = 1; index < parser->file->constant_count; index++) {
+        if (parser->file->tags[index] != CONSTANT_Utf8) continue;
+        size_t length = length_in_file(constants[index]);
+        constants[index].text = memcpy(block, constants[index].text, length);
+        block += length + 1;
+    }
+}
+
+bool parse_pool(Parser *parser, Reader *reader) {
+    ClassFile *file = parser->file;
+    uint16_t count;
+    if (!take_count(parser, reader, 1, &count)) return false;
+    if (count == 0) return REJECT(parser, pool_count, "Illegal constant pool size 0");
+    uint8_t *tags = ARENA_NEW(parser->arena, uint8_t, count);
+    Constant *constants = ARENA_NEW(parser->arena, Constant, count);
+    size_t text_size = 0;
+    for (uint32_t index = 1; index < count; index++) {
+        if (!can_read(parser, reader, 1)) return false;
+        uint8_t tag = tags[index] = take_u1(reader);
+        if (!read_constant(parser, reader, tag, &constants[index])) return false;
+        if (tag == CONSTANT_Utf8) text_size += length_in_file(constants[index]) + 1;
+        if (tag == CONSTANT_Module || tag == CONSTANT_Package) parser->module_constant = (uint16_t)index;
+        if (tag == CONSTANT_Long || tag == CONSTANT_Double) index++;
+        if (index == count) return REJECT(parser, wide_constant, "A long or double ends past the constant pool");
+    }
+    file->constant_count = count;
+    file->tags = tags;
+    file->constants = constants;
+    copy_texts(parser, constants, text_size);
+    parser->facts = xcalloc(count, sizeof(TextFacts));
+    return is_trusted(parser) || parser->module_constant || check_constants(parser);
+}
