@@ -27,4 +27,5 @@ static inline void *vector_make_room(void *items, size_t wanted, size_t *capacit
 #define VEC_FREE(vector) (free((void *)(vector).items), (vector).items = NULL, (vector).count = (vector).capacity = 0)
 /* `item` points at each element in turn. The body must not grow the vector. */
 #define VEC_FOREACH(item, vector)                                                                                      \
-    for (__typeof__((vector).items) item = (vector).items; (item) && (item) < (vector).items + (vector).count; (item)++)
+    for (__typeof__((vector).items + 0) item = (vector).items; (item) && (item) < (vector).items + (vector).count;     \
+         (item)++)
