@@ -1,5 +1,6 @@
 /* Every attribute but Code, BootstrapMethods and a method's own tables has one form in the model: its bytes, and the
- * places in them that name a constant. So nests, records, annotations and malformed bodies need no types of their own. */
+ * places in them that name a constant. So nests, records, annotations and malformed bodies need no types of their own.
+ */
 #pragma once
 
 #include "fuzz/model/list.h"

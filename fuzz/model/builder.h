@@ -23,6 +23,8 @@ Insn *emit_int(Builder *builder, int32_t value);
 Insn *emit_long(Builder *builder, int64_t value);
 /* A primitive of any type by its bits, or null for a reference. */
 Insn *emit_bits(Builder *builder, char type, uint64_t bits);
+/* The inverse: whether the instruction pushes a number, and then its type (I, J, F or D) and bits. */
+bool insn_constant(const Insn *insn, char *type, uint64_t *bits);
 Insn *emit_string(Builder *builder, const char *text);
 /* ldc or ldc2_w, as the constant needs. */
 Insn *emit_ldc(Builder *builder, const Symbol *constant);

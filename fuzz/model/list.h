@@ -31,7 +31,7 @@ static inline void *list_make_room(Arena *arena, void *items, size_t count, size
 #define LIST_KEEP(item, list, condition)                                                                               \
     do {                                                                                                               \
         size_t kept_ = 0;                                                                                              \
-        VEC_FOREACH(item, list)                                                                                        \
+        VEC_FOREACH (item, list)                                                                                       \
             if (condition) (list).items[kept_++] = *(item);                                                            \
         (list).count = kept_;                                                                                          \
     } while (0)

@@ -1,5 +1,5 @@
-/* Classes in a form that can be edited: names instead of pool indexes, and labels instead of offsets. Every field may be
- * set directly, to legal values or not. All of a model lives in arenas that its user owns; its strings are borrowed,
+/* Classes in a form that can be edited: names instead of pool indexes, and labels instead of offsets. Every field may
+ * be set directly, to legal values or not. All of a model lives in arenas that its user owns; its strings are borrowed,
  * and are modified UTF-8. Lists grow with the macros of list.h. */
 #pragma once
 

@@ -1,6 +1,6 @@
 /* Turns class files into models. It asks only that a file hold together, so most classes that a JVM would refuse can be
- * edited too. Limits come pinned and stack maps as declared, so that writing the model gives a class that behaves as the
- * file did; see code_recompute. The model lives in `arena` and may point into the bytes. */
+ * edited too. Limits come pinned and stack maps as declared, so that writing the model gives a class that behaves as
+ * the file did; see code_recompute. The model lives in `arena` and may point into the bytes. */
 #pragma once
 
 #include "fuzz/model/case.h"

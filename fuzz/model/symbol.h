@@ -34,3 +34,9 @@ const Symbol *symbol_dynamic(Arena *arena, ConstantTag tag, const char *name, co
 
 /* The field descriptor of the value that ldc pushes for the symbol, or NULL if it is not loadable (JVMS 4.4). */
 const char *symbol_value_type(const Symbol *symbol);
+
+/* Whether an entry takes two places in the pool. */
+static inline bool tag_is_wide(ConstantTag tag) { return tag == CONSTANT_Long || tag == CONSTANT_Double; }
+static inline bool tag_is_member(ConstantTag tag) {
+    return tag >= CONSTANT_Fieldref && tag <= CONSTANT_InterfaceMethodref;
+}
