@@ -1,0 +1,10 @@
+# The Java side of the oracle is built into the executable, so an installed jvmdiff has no files to look for.
+SUPPORT_SOURCES := $(wildcard oracle/java/jvmdiff/*.java)
+
+$(BUILD)/java/stamp: $(SUPPORT_SOURCES)
+	@mkdir -p $(@D)
+	$(JDK)/bin/javac -J-XX:TieredStopAtLevel=1 --release 8 -Xlint:all -Werror -d $(@D) $^
+	@touch $@
+
+$(BUILD)/obj/oracle/run/support.o: $(BUILD)/java/stamp
+$(BUILD)/obj/oracle/run/support.o: COMPILE_FLAGS += -DSUPPORT_CLASSES='"$(BUILD)/java/jvmdiff/"'

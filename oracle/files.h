@@ -1,0 +1,25 @@
+/* Files and folders, with failures that name the path. */
+#pragma once
+
+#include "fuzz/model/case.h"
+#include "oracle/failure.h"
+
+/* Makes the folder and its parents, where they are missing. */
+bool make_folder(const char *path, GError **error);
+/* Writes `folder/name` in place, making the folders on the way. */
+bool write_file(const char *folder, const char *name, Bytes bytes, GError **error);
+/* Removes whatever it can of a tree, and follows no link. */
+void remove_tree(const char *path);
+/* The names in a folder, in byte order. Returns NULL on failure. */
+GPtrArray *list_folder(const char *path, GError **error);
+
+/* Writes each member of the case under `folder` as its name plus `suffix`, where a class path looks for it. A name that
+ * would lead elsewhere, or that no file can have, is written as a hash of itself instead. */
+bool write_case(const char *folder, const Case *test_case, const char *suffix, GError **error);
+
+/* Between file names and the names in class files, which write a character past U+FFFF as two (JVMS 4.4.7). The caller
+ * frees the result. */
+char *modified_utf8(const char *text);
+char *plain_utf8(const char *text);
+
+static inline Bytes text_bytes(const char *text) { return (Bytes){(const uint8_t *)text, strlen(text)}; }

@@ -1,0 +1,110 @@
+#include "oracle/run/jvm.h"
+
+#include <string.h>
+
+#define MEMORY "-Xmx512m -Xss8m"
+#define HOTSPOT                                                                                                        \
+    MEMORY " -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:+UseSerialGC -XX:-UsePerfData"        \
+           " -XX:+DisplayVMOutputToStderr -XX:-OmitStackTraceInFastThrow -XX:CompileCommand=quiet"
+/* The names of generated classes start with T, or with p/T. */
+#define FOR_CASES(command) " -XX:CompileCommand=" command ",T*::* -XX:CompileCommand=" command ",p/T*::*"
+#define COMPILING HOTSPOT " -Xcomp" FOR_CASES("compileonly")
+/* Math then gives StrictMath's results, as it does on a JVM without intrinsics. */
+#define EXACT_MATH "-XX:-UseLibmIntrinsic"
+
+const Preset presets[] = {
+    {"vm", "jvmdiff's own JVM", JVM_OWN, MEMORY, false},
+    {"vm:plain", "the same, one step for each bytecode, checking frame limits", JVM_OWN, MEMORY " -Xplain", false},
+    {"vm:gcstress", "the same, collecting at every allocation", JVM_OWN, MEMORY " -Xgcstress", false},
+    {"hotspot", "OpenJDK 17, which interprets generated cases", JVM_HOTSPOT,
+     HOTSPOT " -XX:TieredStopAtLevel=1" FOR_CASES("exclude"), false},
+    {"hotspot:int", "OpenJDK 17, interpreting everything", JVM_HOTSPOT, HOTSPOT " -Xint", false},
+    {"hotspot:c1", "OpenJDK 17, compiling generated cases with C1", JVM_HOTSPOT, COMPILING " -XX:TieredStopAtLevel=1",
+     true},
+    {"hotspot:c2", "OpenJDK 17, compiling generated cases with C2", JVM_HOTSPOT,
+     COMPILING " -XX:-TieredCompilation -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0", true},
+    {"hotspot:zero", "OpenJDK 17's portable interpreter", JVM_HOTSPOT, "-zero " HOTSPOT, false},
+    {0},
+};
+
+const Preset *preset_find(const char *name) {
+    for (const Preset *preset = presets; preset->name; preset++) {
+        if (g_ascii_strcasecmp(preset->name, name) == 0) return preset;
+    }
+    return NULL;
+}
+
+static char *own_vm_path(void) {
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(self ? self : ".");
+    return g_build_filename(folder, "jvmdiff-java", NULL);
+}
+
+static char *preset_command_line(const Preset *preset, bool among_presets) {
+    bool hotspot = preset->kind == JVM_HOTSPOT;
+    g_autofree char *program = hotspot ? g_strdup(JDK_HOME "/bin/java") : own_vm_path();
+    g_autofree char *quoted = g_shell_quote(program);
+    return g_strjoin(" ", quoted, preset->flags, hotspot && among_presets ? EXACT_MATH : NULL, NULL);
+}
+
+/* A JVM runs in a scratch folder, so a relative path among its arguments (`sh run.sh`, `-javaagent:a.jar`) is made
+ * absolute. */
+static void anchor_path(char **argument) {
+    const char *text = *argument;
+    size_t start = text[0] == '-' ? strcspn(text, ":=") + 1 : 0;
+    if (start > strlen(text) || g_path_is_absolute(text + start)) return;
+    g_autofree char *path = g_strndup(text + start, strcspn(text + start, "="));
+    if (!g_file_test(path, strpbrk(path, "/.") ? G_FILE_TEST_EXISTS : G_FILE_TEST_IS_REGULAR)) return;
+    g_autofree char *here = g_get_current_dir();
+    char *anchored = g_strdup_printf("%.*s%s/%s", (int)start, text, here, text + start);
+    g_free(*argument);
+    *argument = anchored;
+}
+
+static char **parse_command(const char *name, const char *line, GError **error) {
+    g_auto(GStrv) command = NULL;
+    if (!g_shell_parse_argv(line, NULL, &command, error)) {
+        g_prefix_error(error, "cannot read the JVM command '%s': ", name);
+        return NULL;
+    }
+    g_autofree char *program = g_find_program_in_path(command[0]);
+    if (!program) {
+        fail(error, "cannot start the JVM '%s': %s is no preset and no executable program", name, command[0]);
+        return NULL;
+    }
+    g_free(command[0]);
+    command[0] = g_canonicalize_filename(program, NULL);
+    for (char **argument = command + 1; *argument; argument++) anchor_path(argument);
+    return g_steal_pointer(&command);
+}
+
+Jvm *jvm_new(const char *name, bool among_presets, GError **error) {
+    const Preset *preset = preset_find(name);
+    g_autofree char *line = preset ? preset_command_line(preset, among_presets) : g_strdup(name);
+    char **command = parse_command(name, line, error);
+    if (!command) return NULL;
+    Jvm *jvm = g_new(Jvm, 1);
+    *jvm = (Jvm){.name = g_strdup(name),
+                 .command = command,
+                 .kind = preset ? preset->kind : JVM_COMMAND,
+                 .compiles = preset && preset->compiles};
+    return jvm;
+}
+
+void jvm_free(Jvm *jvm) {
+    g_free(jvm->name);
+    g_strfreev(jvm->command);
+    g_free(jvm->version);
+    g_free(jvm);
+}
+
+char **jvm_command(const Jvm *jvm, const char *class_path, ...) {
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_addv(command, (const char **)jvm->command);
+    g_strv_builder_add_many(command, "-cp", class_path, NULL);
+    va_list arguments;
+    va_start(arguments, class_path);
+    for (const char *next; (next = va_arg(arguments, const char *));) g_strv_builder_add(command, next);
+    va_end(arguments);
+    return g_strv_builder_end(command);
+}

@@ -1,0 +1,43 @@
+/* A JVM under test: a preset, or any command that takes java's arguments. */
+#pragma once
+
+#include "oracle/failure.h"
+
+#define DEFAULT_ORACLE "hotspot"
+#define DEFAULT_SUBJECT "vm"
+
+typedef enum {
+    JVM_COMMAND,
+    JVM_HOTSPOT,
+    JVM_OWN, /* held to HotSpot's choices where the specification leaves one */
+} JvmKind;
+
+typedef struct {
+    const char *name, *description;
+    JvmKind kind;
+    const char *flags;
+    bool compiles; /* worth giving hot loops */
+} Preset;
+
+/* Ends with a preset that has no name. */
+extern const Preset presets[];
+
+typedef struct {
+    char *name; /* as the user gave it */
+    char **command;
+    JvmKind kind;
+    bool compiles;
+    bool isolated; /* every case gets a process of its own */
+    char *version; /* these two are found by examine_jvm; the version may stay NULL */
+    double start_seconds;
+} Jvm;
+
+const Preset *preset_find(const char *name);
+
+/* `among_presets` says that every JVM of the run is a preset, so that flags may change what programs print: a command
+ * line gets no flags, and has to see the same as the rest. Returns NULL if there is no such program. */
+Jvm *jvm_new(const char *name, bool among_presets, GError **error);
+void jvm_free(Jvm *jvm);
+
+/* The JVM's command, then `-cp class_path` and the further arguments up to a NULL. The caller frees it. */
+char **jvm_command(const Jvm *jvm, const char *class_path, ...) G_GNUC_NULL_TERMINATED;

@@ -1,0 +1,93 @@
+#include "oracle/run/outcome.h"
+
+#include <string.h>
+#include <sys/wait.h>
+
+enum { LONGEST_SUMMARY_LINE = 200, KEPT_OUTPUT_BYTES = 16 << 10 };
+
+Outcome outcome_not_run(const GError *error) {
+    return (Outcome){.ending = ENDING_NOT_RUN, .text = g_string_new(NULL), .log = g_strdup(error->message)};
+}
+
+/* HotSpot reports its own crash on standard output. */
+static char *collect_log(const Process *process) {
+    g_autoptr(GString) log = g_string_new_len(process->errors->str, (gssize)process->errors->len);
+    size_t kept = MIN(process->output->len, KEPT_OUTPUT_BYTES);
+    if (process->wait_status != 0) {
+        g_string_append_len(log, process->output->str + process->output->len - kept, (gssize)kept);
+    }
+    return g_utf8_make_valid(log->str, (gssize)log->len);
+}
+
+static void append_exit(Outcome *outcome) {
+    /* Both the default handler and the launcher name the class first on a line, after a fixed text. */
+    static const char uncaught[] = "^(?:Exception in thread \"main\" |Error: .*\\n(?:Caused by: |\\t))([^\\s:]+)";
+    g_autoptr(GRegex) pattern = g_regex_new(uncaught, G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    GString *text = outcome->text;
+    if (text->len && text->str[text->len - 1] != '\n') g_string_append(text, "\n(no newline at the end)\n");
+    g_string_append_printf(text, "exit status %d", outcome->status);
+    if (outcome->status != 0 && g_regex_match(pattern, outcome->log, 0, &match)) {
+        g_autofree char *name = g_match_info_fetch(match, 1);
+        g_string_append_printf(text, ", uncaught %s", name);
+    }
+    g_string_append_c(text, '\n');
+}
+
+Outcome outcome_of_process(const Process *process, ProcessEvent event, GString *text) {
+    Outcome outcome = {.text = text, .log = collect_log(process), .limit = process->limit};
+    if (event == PROCESS_ENDED && WIFEXITED(process->wait_status)) {
+        outcome.ending = ENDING_EXITED;
+        outcome.status = WEXITSTATUS(process->wait_status);
+        append_exit(&outcome);
+    } else if (event == PROCESS_ENDED) {
+        outcome.ending = ENDING_SIGNALLED;
+        outcome.status = WTERMSIG(process->wait_status);
+    } else {
+        outcome.ending = event == PROCESS_TIMED_OUT     ? ENDING_TIMED_OUT
+                         : event == PROCESS_OVER_LIMIT  ? ENDING_OVER_LIMIT
+                         : event == PROCESS_INTERRUPTED ? ENDING_INTERRUPTED
+                                                        : ENDING_GARBLED;
+    }
+    return outcome;
+}
+
+bool outcome_ran_out(const Outcome *outcome, size_t length) {
+    static const char stack[] = "java.lang.StackOverflowError";
+    static const char heap[] = "java.lang.OutOfMemoryError";
+    length = MIN(length, outcome->text->len);
+    return memmem(outcome->text->str, length, stack, strlen(stack)) ||
+           memmem(outcome->text->str, length, heap, strlen(heap));
+}
+
+const char *ending_name(Ending ending) {
+    static const char *const names[] = {
+        [ENDING_NOT_RUN] = "not run",
+        [ENDING_FINISHED] = "finished",
+        [ENDING_EXITED] = "exited",
+        [ENDING_SIGNALLED] = "died of a signal",
+        [ENDING_TIMED_OUT] = "timed out",
+        [ENDING_OVER_LIMIT] = "passed a resource limit",
+        [ENDING_GARBLED] = "answered nonsense",
+        [ENDING_INTERRUPTED] = "was interrupted",
+    };
+    return names[ending];
+}
+
+char *outcome_summary(const Outcome *outcome) {
+    if (outcome->ending == ENDING_NOT_RUN) return g_strdup(outcome->log);
+    GString *summary = g_string_new("it ");
+    g_string_append(summary, ending_name(outcome->ending));
+    if (outcome->ending == ENDING_EXITED) g_string_append_printf(summary, " with status %d", outcome->status);
+    if (outcome->ending == ENDING_SIGNALLED) g_string_append_printf(summary, " (%s)", g_strsignal(outcome->status));
+    if (outcome->ending == ENDING_OVER_LIMIT) g_string_append_printf(summary, " (%s)", outcome->limit);
+    const char *line = outcome->log ? outcome->log + strspn(outcome->log, " \t\r\n") : "";
+    if (*line) g_string_append_printf(summary, ": %.*s", (int)MIN(strcspn(line, "\r\n"), LONGEST_SUMMARY_LINE), line);
+    return g_string_free(summary, false);
+}
+
+void outcome_clear(Outcome *outcome) {
+    if (outcome->text) g_string_free(outcome->text, true);
+    g_free(outcome->log);
+    *outcome = (Outcome){0};
+}

@@ -1,0 +1,89 @@
+#include "oracle/run/standalone.h"
+
+#include "oracle/drive/driver.h"
+#include "oracle/files.h"
+#include "oracle/process/interrupt.h"
+#include "oracle/run/support.h"
+
+#define ARROW "\t=> "
+#define LAST_LINE "end\n"
+
+typedef enum { START_DIRECTLY, START_BY_LAUNCHER, START_BY_DRIVER } Start;
+
+static char *write_folder(const Trial *trial, Start start, const char *folder, GError **error) {
+    if (!write_case(folder, trial->classes, ".class", error)) return NULL;
+    if (trial->resources && !write_case(folder, trial->resources, "", error)) return NULL;
+    if (start == START_DIRECTLY) return g_strdelimit(plain_utf8(trial->main_class), "/", '.');
+    Case added = {0};
+    bool written = (start == START_BY_DRIVER ? driver_write(trial, true, &added, error)
+                                             : driver_write_launcher(trial, &added, error)) &&
+                   write_case(folder, &added, ".class", error) && support_write(folder, false, error);
+    char *entry = written ? g_strdup(added.classes.items[0].name) : NULL;
+    case_free(&added);
+    return entry;
+}
+
+static Start start_of(const Trial *trial) {
+    if (!trial->main_class || trial->venue == VENUE_FRESH_DRIVEN) return START_BY_DRIVER;
+    /* java would take such a name for an option or a file of options. */
+    return strchr("-@", trial->main_class[0]) ? START_BY_LAUNCHER : START_DIRECTLY;
+}
+
+char *standalone_write_reproducer(const Trial *trial, const char *folder, GError **error) {
+    Start start = start_of(trial);
+    if (start == START_DIRECTLY && !case_find(trial->classes, "Main")) start = START_BY_LAUNCHER;
+    return write_folder(trial, start, folder, error);
+}
+
+/* Picks the driver's results out of standard output. What stands between them is the case's own, or the JVM's noise,
+ * and counts only for a program. */
+static GString *driver_results(const GString *output, bool keep_the_rest) {
+    GString *text = g_string_new(NULL);
+    const char *end = output->str + output->len;
+    for (const char *line = output->str, *newline; (newline = memchr(line, '\n', end - line)); line = newline + 1) {
+        const char *arrow = memmem(line, newline - line, ARROW, strlen(ARROW));
+        const char *kept = arrow ? arrow + strlen(ARROW) : line;
+        if (arrow || keep_the_rest) g_string_append_len(text, kept, newline + 1 - kept);
+    }
+    return text;
+}
+
+static Outcome collect(const Process *process, ProcessEvent event, const Trial *trial) {
+    if (start_of(trial) != START_BY_DRIVER) {
+        return outcome_of_process(process, event, g_string_new_len(process->output->str, (gssize)process->output->len));
+    }
+    GString *text = driver_results(process->output, trial->main_class != NULL);
+    bool finished = g_str_equal(text->str, LAST_LINE) || g_str_has_suffix(text->str, "\n" LAST_LINE);
+    if (finished) g_string_truncate(text, text->len - strlen(LAST_LINE));
+    if (finished && event == PROCESS_ENDED && process->wait_status == 0) {
+        return (Outcome){.ending = ENDING_FINISHED, .text = text};
+    }
+    return outcome_of_process(process, event, text);
+}
+
+static bool launch(Process *process, Workspace *workspace, const Jvm *jvm, const Trial *trial, const char *folder,
+                   bool trusted, GError **error) {
+    g_autofree char *classes = g_build_filename(folder, "classes", NULL);
+    g_autofree char *scratch = g_build_filename(folder, "scratch", NULL);
+    g_autofree char *entry = make_folder(scratch, error) ? write_folder(trial, start_of(trial), classes, error) : NULL;
+    if (!entry) return false;
+    g_auto(GStrv) command = jvm_command(jvm, classes, entry, NULL);
+    return process_start(process, workspace, command, scratch, trusted ? NULL : scratch, error);
+}
+
+Outcome standalone_run(Workspace *workspace, const Jvm *jvm, const Trial *trial, double start_seconds, bool trusted) {
+    g_autoptr(GError) error = NULL;
+    g_auto(Process) process = {0};
+    g_autofree char *folder = workspace_new_folder(workspace, &error);
+    Outcome outcome;
+    if (folder && launch(&process, workspace, jvm, trial, folder, trusted, &error)) {
+        double start = clock_seconds();
+        Wait wait = {.deadline = start + start_seconds + trial->timeout, .interruptible = trial->interruptible};
+        outcome = collect(&process, process_wait(&process, &wait), trial);
+        outcome.seconds = clock_seconds() - start;
+    } else {
+        outcome = outcome_not_run(error);
+    }
+    if (folder) remove_tree(folder);
+    return outcome;
+}
