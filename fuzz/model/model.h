@@ -5,6 +5,10 @@
 
 #include "fuzz/model/attribute.h"
 #include "vm/classfile/opcodes.h"
+#include "vm/flow/frames.h"
+
+#define OBJECT_CLASS "java/lang/Object"
+#define CLASS_MAGIC 0xcafebabeU
 
 /* A place in one method's code. Labels count from 1, and 0 is none. */
 typedef uint32_t Label;
@@ -59,23 +63,10 @@ typedef struct {
     bool generic; /* a row of LocalVariableTypeTable, whose type is a signature */
 } VariableModel;
 
-/* The tags of verification_type_info (JVMS 4.7.4). */
-typedef enum {
-    MAP_TOP,
-    MAP_INTEGER,
-    MAP_FLOAT,
-    MAP_DOUBLE,
-    MAP_LONG,
-    MAP_NULL,
-    MAP_UNINITIALIZED_THIS,
-    MAP_OBJECT,
-    MAP_UNINITIALIZED,
-} MapTag;
-
 typedef struct {
-    MapTag tag;
-    Label creation;   /* MAP_UNINITIALIZED: the `new` */
-    const char *name; /* MAP_OBJECT */
+    ItemTag tag;
+    Label creation;   /* ITEM_Uninitialized: the `new` */
+    const char *name; /* ITEM_Object */
 } MapType;
 
 typedef VEC(MapType) MapTypeList;
@@ -165,4 +156,15 @@ static inline Control insn_control(const Insn *insn) {
 /* The instruction's constant, or NULL. */
 static inline const Symbol *insn_symbol(const Insn *insn) {
     return insn_control(insn) == CONTROL_SWITCH ? NULL : insn->symbol;
+}
+/* The conditional branch that is taken when this one is not. Opposites are neighbours in the opcode table. */
+static inline Opcode opposite_branch(Opcode opcode) {
+    return (Opcode)(opcode >= OP_ifnull ? opcode ^ 1U : ((opcode - OP_ifeq) ^ 1U) + OP_ifeq);
+}
+/* An old class initialiser is static whatever its flags say (JVMS 2.9.2). */
+static inline bool method_is_static(const MemberModel *method) {
+    return method->access & ACC_STATIC || strcmp(method->name, "<clinit>") == 0;
+}
+static inline const char *class_declared_name(const ClassModel *klass) {
+    return klass->declared_name ? klass->declared_name : klass->name;
 }

@@ -1,5 +1,7 @@
 #include "fuzz/model/symbol.h"
 
+#include <string.h>
+
 static const Symbol *keep(Arena *arena, Symbol symbol) {
     Symbol *kept = ARENA_NEW(arena, Symbol, 1);
     *kept = symbol;
@@ -55,4 +57,19 @@ const char *symbol_value_type(const Symbol *symbol) {
     case CONSTANT_Dynamic: return symbol->descriptor;
     default: return NULL;
     }
+}
+
+/* As descriptor_skip, but NULL where no field descriptor starts. */
+static const char *checked_skip(const char *type) {
+    while (*type == '[') type++;
+    if (*type == 'L') return (type = strchr(type, ';')) ? type + 1 : NULL;
+    return *type && strchr("BCDFIJSZ", *type) ? type + 1 : NULL;
+}
+
+bool is_field_descriptor(const char *text) { return (text = checked_skip(text)) && !*text; }
+
+bool is_method_descriptor(const char *text) {
+    if (*text++ != '(') return false;
+    while (text && *text != ')') text = checked_skip(text);
+    return text && (strcmp(text, ")V") == 0 || is_field_descriptor(text + 1));
 }

@@ -9,7 +9,9 @@ typedef struct Symbol Symbol;
 struct Symbol {
     ConstantTag tag;
     ReferenceKind kind; /* MethodHandle */
-    uint64_t bits;      /* Integer, Float (both in the low half), Long, Double */
+    /* Integer, Float (both in the low half), Long, Double. Dynamic: tells apart constants that are otherwise equal, so
+     * that each is resolved by itself. */
+    uint64_t bits;
     /* Utf8, Class, String, MethodType, Module, Package: the text. Field and method references: the class's name. */
     const char *text;
     const char *name, *descriptor;  /* references, NameAndType, Dynamic, InvokeDynamic */
@@ -34,6 +36,10 @@ const Symbol *symbol_dynamic(Arena *arena, ConstantTag tag, const char *name, co
 
 /* The field descriptor of the value that ldc pushes for the symbol, or NULL if it is not loadable (JVMS 4.4). */
 const char *symbol_value_type(const Symbol *symbol);
+
+/* Whether the text has the shape of a descriptor, so that descriptor.h can walk it. Its class names are not judged. */
+bool is_field_descriptor(const char *text);
+bool is_method_descriptor(const char *text);
 
 /* Whether an entry takes two places in the pool. */
 static inline bool tag_is_wide(ConstantTag tag) { return tag == CONSTANT_Long || tag == CONSTANT_Double; }
