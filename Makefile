@@ -1,11 +1,30 @@
-# `make` builds into $(BUILD). `make SANITIZE=address,undefined BUILD=build/asan` builds a checked copy.
+# make               builds into $(BUILD); V=1 shows the commands
+# make fuzz          installs what is missing, builds, and runs a one-minute campaign
+# make test          installs what is missing, builds, lints, and runs the tests
+# make lint, format  check the sources, and lay them out
+# make dependencies  installs what all of these need
+# make SANITIZE=address,undefined BUILD=build/asan builds a checked copy.
+SHELL := bash
 BUILD ?= build
 ifeq ($(origin CC),default)
 CC := clang-19
 endif
 CFLAGS ?= -O2 -g
 JDK ?= $(firstword $(wildcard /usr/lib/jvm/java-17-openjdk-*))
-MAKEFLAGS += --no-builtin-rules
+# Debian's pytest and linters belong to the system's Python, which need not be the first on PATH.
+PYTHON ?= /usr/bin/python3
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += --jobs=$(shell nproc)
+endif
+ifneq ($(filter clean,$(MAKECMDGOALS)),)
+.NOTPARALLEL:
+endif
+
+# Starts a recipe line: makes the target's folder, and prints a short line in place of the command.
+is_silent = $(findstring s,$(firstword -$(MAKEFLAGS)))
+step = $(if $(V),,@$(if $(is_silent),,printf '  %-5s %s\n' '$(1)' '$@' && ))mkdir -p $(@D) && $(empty)
 
 TOOL_PACKAGES := glib-2.0 jansson libzip libxml-2.0 popt
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter -Werror
@@ -25,25 +44,44 @@ TOOL_OBJECTS := $(filter-out $(call objects,fuzz/targets),$(call objects,fuzz or
 # Each tests/native/NAME.c is a program, $(BUILD)/tests/NAME, that the pytest suite runs.
 TEST_PROGRAMS := $(patsubst tests/native/%.c,$(BUILD)/tests/%,$(wildcard tests/native/*.c))
 
-.PHONY: all test-programs clean
+.PHONY: all test-programs fuzz test dependencies clean
 .SECONDARY:
+.DELETE_ON_ERROR:
 all:
-test-programs: $(TEST_PROGRAMS)
+test-programs: all corpus $(TEST_PROGRAMS)
+
+dependencies:
+	@ci/dependencies.sh build test lint
+
+# These build in a second make, which sees the JDK and the libraries that the first has installed.
+fuzz:
+	@ci/dependencies.sh build
+	@$(MAKE) all
+	$(BUILD)/bin/jvmdiff fuzz --time 60
+
+# A complaint of the linters fails the run, but does not keep the tests from running.
+test: dependencies
+	@$(MAKE) test-programs
+	@$(MAKE) --keep-going run-lint; lint_status=$$?; \
+		MAKEFLAGS= JVMDIFF_BUILD=$(BUILD) JVMDIFF_JDK=$(JDK) JVMDIFF_ASMTOOLS=$(ASMTOOLS) \
+		$(PYTHON) -m pytest -n auto $(PYTEST_FLAGS) && exit $$lint_status
+
 clean:
 	rm -rf $(BUILD)
 
+# The flags go through a file, so that clang-tidy gets the very same ones.
 $(BUILD)/obj/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(COMPILE_FLAGS) $(if $(filter vm/%,$<),,$(TOOL_FLAGS)) $(CFLAGS) $(SANITIZER_FLAGS) -MMD -MP -c $< -o $@
+	$(if $(JDK),,$(error OpenJDK 17 is not installed. Run `make dependencies`, or name its folder with JDK=DIR))
+	$(call step,CC)printf '%q ' $(COMPILE_FLAGS) $(if $(filter vm/%,$<),,$(TOOL_FLAGS)) >$(@:.o=.flags) && \
+		$(CC) @$(@:.o=.flags) $(CFLAGS) $(SANITIZER_FLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/obj/libtools.a: $(ANALYSIS_OBJECTS) $(filter-out %/harness/main.o,$(TOOL_OBJECTS))
-	rm -f $@ && $(AR) rcs $@ $^
+	$(call step,AR)rm -f $@ && $(AR) rcs $@ $^
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/native/%.o $(BUILD)/obj/libtools.a
-	@mkdir -p $(@D)
-	$(LINK) $^ $(TOOL_LIBS) -o $@
+	$(call step,LINK)$(LINK) $^ $(TOOL_LIBS) -o $@
 
 # Each top folder adds its own products to `all`.
-include $(wildcard */build.mk)
+include $(wildcard */build.mk) ci/lint.mk
 
 -include $(shell find $(wildcard $(BUILD)/obj) /dev/null -name '*.d')
