@@ -26,7 +26,9 @@ typedef struct {
     Object *pending_references;          /* for the ReferenceHandler thread, linked through `discovered` */
     uint32_t pins;                       /* open JNI critical regions, during which nothing moves */
     uint32_t stress_stride;              /* 0, or collect at every so many allocations */
+    bool uses_reserve;                   /* an OutOfMemoryError is being made */
     uint64_t stress_allocations, collections;
+    size_t stress_gap; /* between the old objects and the young, used up by sliding them */
 } Heap;
 
 /* Reserves the address space. Returns false if the system refuses. */

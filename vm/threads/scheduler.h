@@ -10,6 +10,7 @@ typedef struct {
     Thread *first_ready, *last_ready;
     size_t ready_count;
     uint64_t loans; /* tells one loan from the next */
+    bool watched;   /* a ready thread is timing the current loan */
     uint64_t random;
     VEC(Thread *) threads; /* every started thread that has not ended */
     WaitQueue awaiting_last_thread, awaiting_references;
@@ -28,8 +29,7 @@ void lend_turn(Thread *thread);
 void leave_turn(Thread *thread);
 void take_turn(Thread *thread);
 
-/* Puts a new thread in the ready queue. It starts with await_turn. */
-void schedule_thread(Thread *thread);
+/* How a new thread, which counts as blocked until its starter wakes it, gets its first turn. */
 void await_turn(Thread *thread);
 
 /* Lets another ready thread run, and refills the budget. */

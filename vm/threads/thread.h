@@ -68,7 +68,7 @@ struct Thread {
     pthread_cond_t wakeup;
     Thread *next_ready, *next_waiting;
     WaitQueue *waiting_in;
-    bool daemon, permit, suspended;
+    bool daemon, permit, notified, suspended;
     ThreadStatus status;
 };
 

@@ -3,6 +3,8 @@
 
 #include "vm/threads/thread.h"
 
+enum { NANOS_PER_MILLI = 1000000 };
+
 /* The deadline that lies `amount` units of `unit_nanos` ahead, saturating. */
 int64_t deadline_after(int64_t amount, int64_t unit_nanos);
 

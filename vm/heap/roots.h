@@ -1,0 +1,13 @@
+/* The references that lie outside the heap. Each function visits each of its slots once. */
+#pragma once
+
+#include "vm/heap/collector.h"
+
+/* The threads' slots and the strong global handles. `keep`, unless NULL, gets the class of each running method. */
+void visit_roots(Collection *collection, SlotVisitor *visit, void (*keep)(void *collection, Class *klass));
+
+void visit_global_handles(Collection *collection, GlobalKind kind, SlotVisitor *visit);
+
+/* The objects that a class or a loader keeps, not counting its own mirror or java.lang.ClassLoader. */
+void visit_class_objects(Collection *collection, Class *klass, SlotVisitor *visit);
+void visit_loader_objects(Collection *collection, Loader *loader, SlotVisitor *visit);

@@ -1,0 +1,3 @@
+#include "vm/vm.h"
+
+Vm vm;
