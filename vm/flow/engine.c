@@ -1,0 +1,150 @@
+#include "vm/flow/engine.h"
+
+#include "vm/classfile/descriptor.h"
+#include "vm/flow/failure.h"
+
+/* The limits of the rule too_complex. The largest methods that compilers write use about a thousandth of either. */
+enum { MAX_WORK = 1 << 30, MAX_MEMORY = 256 << 20 };
+
+static uint32_t smaller(size_t a, size_t b) { return (uint32_t)(a < b ? a : b); }
+static uint32_t larger(size_t a, size_t b) { return (uint32_t)(a > b ? a : b); }
+
+/* A target inside an instruction is marked too, and refused when its branch is checked. */
+static void mark_targets(Flow *flow) {
+    const Instruction *instruction = &flow->instruction;
+    for (uint32_t i = 0, count = branch_count(instruction); i < count; i++) {
+        int64_t target = branch_target(instruction, i);
+        if (target >= 0 && target < (int64_t)flow->code->code.length) flow->marks[target] |= MARK_TARGET;
+    }
+    if (instruction->general == OP_jsr || instruction->general == OP_ret)
+        flow->marks[instruction->offset] |= MARK_SUBROUTINE;
+    if (instruction->general == OP_jsr) {
+        flow->marks[flow_next_offset(flow)] |= MARK_TARGET;
+        flow->jsr_count++;
+    }
+}
+
+static bool scan_instructions(Flow *flow) {
+    Bytes code = flow->code->code;
+    for (uint32_t offset = 0; offset < code.length; offset = flow_next_offset(flow)) {
+        if (!decode_instruction(code, offset, &flow->instruction))
+            return flow_fail_at(flow, offset, VERIFY_instruction_encoding, "bad instruction with opcode %u",
+                                code.data[offset]);
+        flow->marks[offset] |= MARK_INSTRUCTION;
+        flow->needed_locals = larger(flow->needed_locals, instruction_locals(&flow->instruction));
+        if (opcode_table[flow->instruction.general].control != CONTROL_NEXT) mark_targets(flow);
+    }
+    return true;
+}
+
+static void set_entry_types(Flow *flow) {
+    uint32_t local = 0;
+    if (!(flow->method->access & ACC_STATIC)) {
+        flow->this_uninitialized =
+            flow->types->hierarchy && flow->file->super_name && strcmp(flow->method->name, "<init>") == 0;
+        flow_set_local(flow, local++, flow->this_uninitialized ? ITEM_UninitializedThis : flow->types->current);
+    }
+    for (const char *cursor = flow->method->descriptor + 1; *cursor != ')';) {
+        VType type = vtype_parse(flow->types, &cursor);
+        flow_set_local(flow, local, type);
+        local += 1 + vtype_is_wide(type);
+    }
+}
+
+/* Rows are as large as the code can use, so that a generous limit costs nothing. No byte of the code or of its stack
+ * map adds more than two slots. */
+static void make_rows(Flow *flow) {
+    const Code *code = flow->code;
+    size_t declared = flow->mode == FLOW_CHECKING ? 2 * code->stack_map.length : 0;
+    uint32_t locals = larger(flow->needed_locals, smaller(code->max_locals, flow->method->argument_slots + declared));
+    flow->stack_limit = flow->mode == FLOW_LENIENT ? UINT16_MAX : code->max_stack;
+    uint32_t stack = smaller(flow->stack_limit, 2 * code->code.length + declared);
+    flow->locals = row_new(flow->arena, locals, locals);
+    flow->stack = row_new(flow->arena, 0, stack);
+    if (flow->jsr_count) flow->touched = row_new(flow->arena, locals, locals);
+}
+
+bool flow_start(Flow *flow, Arena *arena, TypeTable *types, const ClassFile *file, const MethodInfo *method,
+                FlowMode mode, ClassError *error) {
+    *flow = (Flow){
+        .arena = arena,
+        .types = types,
+        .file = file,
+        .method = method,
+        .code = method->code,
+        .mode = mode,
+        .error = error,
+        .marks = arena_alloc(arena, method->code->code.length + 1),
+        .needed_locals = method->argument_slots,
+    };
+    if (!scan_instructions(flow)) return false;
+    make_rows(flow);
+    set_entry_types(flow);
+    for (const ExceptionHandler *row = flow->code->handlers; row < flow->code->handlers + flow->code->handler_count; row++) {
+        flow->marks[row->start] |= MARK_RANGE_START;
+        flow->marks[row->handler] |= MARK_TARGET;
+    }
+    flow->changed = ALL_SLOTS;
+    return true;
+}
+
+bool flow_fetch(Flow *flow, uint32_t offset) {
+    decode_instruction(flow->code->code, offset, &flow->instruction);
+    return instruction_effect(flow->file, &flow->instruction, &flow->effect) ||
+           flow_fail_at(flow, offset, VERIFY_constant_kind, "constant %u is of the wrong kind", flow->instruction.index);
+}
+
+bool flow_check_depth(Flow *flow) {
+    if (flow->effect.pops > flow->stack.count) return flow_fail_underflow(flow);
+    uint32_t depth = flow->stack.count - flow->effect.pops + flow->effect.pushes;
+    flow->deepest = larger(flow->deepest, larger(depth, flow->stack.count));
+    return depth <= flow->stack_limit ||
+           flow_fail(flow, VERIFY_max_stack, "the stack grows to %u, but max_stack is %u", depth, flow->stack_limit);
+}
+
+bool flow_spend(Flow *flow, uint32_t steps) {
+    flow->work += steps;
+    return flow->mode == FLOW_LENIENT || (flow->work <= MAX_WORK && flow->arena->size <= MAX_MEMORY) ||
+           flow_fail(flow, VERIFY_too_complex, "the method is too complex to verify");
+}
+
+SavedFrame flow_save(Flow *flow) {
+    return (SavedFrame){row_save(flow->arena, &flow->locals), row_save(flow->arena, &flow->stack),
+                        row_save(flow->arena, &flow->touched), flow->subroutine, flow->this_uninitialized};
+}
+
+void flow_restore(Flow *flow, const SavedFrame *frame) {
+    row_restore(&flow->locals, &frame->locals);
+    row_restore(&flow->stack, &frame->stack);
+    row_restore(&flow->touched, &frame->touched);
+    flow->subroutine = frame->subroutine;
+    flow->this_uninitialized = frame->this_uninitialized;
+    flow->changed = ALL_SLOTS;
+}
+
+static bool visit_handler(Flow *flow, const ExceptionHandler *row, SlotRange locals, HandlerVisitor *visit) {
+    VType exception = row->catch_type ? flow_class_at(flow, row->catch_type) : flow_throwable(flow);
+    RowPage *origin = NULL;
+    Row stack = flow->stack;
+    flow->stack = (Row){&exception, 1, &origin};
+    bool passed = visit(flow, row->handler, locals);
+    flow->stack = stack;
+    return passed;
+}
+
+bool flow_visit_handlers(Flow *flow, HandlerVisitor *visit) {
+    if (flow->code->handler_count == 0) return true;
+    uint32_t offset = flow->instruction.offset;
+    SlotRange changed = flow->changed;
+    bool any_changed = changed.start < changed.end;
+    if (!any_changed && !(flow->marks[offset] & MARK_RANGE_START)) return true;
+    flow->changed = NO_SLOTS;
+    for (uint32_t i = 0; i < flow->code->handler_count; i++) {
+        const ExceptionHandler *row = &flow->code->handlers[i];
+        bool enters = row->start == offset;
+        if ((enters || (any_changed && row->start < offset && offset < row->end)) &&
+            !visit_handler(flow, row, enters ? ALL_SLOTS : changed, visit))
+            return false;
+    }
+    return flow_spend(flow, flow->code->handler_count);
+}

@@ -1,0 +1,146 @@
+/* The flow engine: a cursor in one method, and the types there. Type checking and type inference both drive it, one
+ * instruction at a time: flow_fetch, the checks that they want, flow_apply. */
+#pragma once
+
+#include "vm/flow/effect.h"
+#include "vm/flow/row.h"
+#include "vm/flow/rules.h"
+#include "vm/flow/types.h"
+
+typedef enum {
+    FLOW_CHECKING,  /* verification by type checking (JVMS 4.10.1) */
+    FLOW_INFERRING, /* verification by type inference (JVMS 4.10.2) */
+    FLOW_LENIENT,   /* inference that ignores the declared limits, and stops only where it cannot go on */
+} FlowMode;
+
+/* What is known of each offset in the code. */
+enum {
+    MARK_INSTRUCTION = 1,
+    MARK_TARGET = 2,      /* a branch, a handler or a subroutine's return leads here */
+    MARK_SUBROUTINE = 4,  /* a jsr or ret is here */
+    MARK_RANGE_START = 8, /* some handler's range starts here */
+    MARK_REACHED = 16,
+};
+
+/* A subroutine that is running, and through `caller` those that it runs within. */
+typedef struct Subroutine {
+    const struct Subroutine *caller;
+    uint16_t entry;
+    uint16_t level; /* 1 for the outermost */
+} Subroutine;
+
+typedef struct {
+    SavedRow locals, stack, touched;
+    const Subroutine *subroutine;
+    bool this_uninitialized;
+} SavedFrame;
+
+typedef struct {
+    Arena *arena;
+    TypeTable *types;
+    const ClassFile *file;
+    const MethodInfo *method;
+    const Code *code;
+    FlowMode mode;
+    ClassError *error;
+    VerifyRule broken; /* after a failure */
+    uint64_t work;     /* roughly the slots and handlers looked at so far */
+
+    uint8_t *marks;
+    uint32_t needed_locals; /* by the arguments and the instructions */
+    uint32_t jsr_count;
+    uint32_t stack_limit, deepest;
+
+    Instruction instruction;
+    Effect effect;
+
+    Row locals, stack; /* of VType */
+    /* For each local, in how many of the running subroutines it has been used, from the outermost inwards: a use counts
+     * for all that are running (JVMS 4.10.2.5). Empty in a method without jsr. */
+    Row touched;
+    const Subroutine *subroutine;
+    bool this_uninitialized; /* flagThisUninit */
+    SlotRange changed;       /* the locals that have changed since the handlers saw them */
+
+    VType *wanted; /* room for the types of a call's arguments */
+    uint32_t wanted_capacity;
+} Flow;
+
+/* Finds the instructions and handlers of `method`, and sets the types to those on entry. */
+bool flow_start(Flow *flow, Arena *arena, TypeTable *types, const ClassFile *file, const MethodInfo *method,
+                FlowMode mode, ClassError *error);
+
+/* Moves the cursor to the instruction at `offset`, and finds its effect. */
+bool flow_fetch(Flow *flow, uint32_t offset);
+
+/* Checks that the instruction neither underflows nor overflows the operand stack. */
+bool flow_check_depth(Flow *flow);
+
+/* Counts `steps` of work. A verifier fails here once it has spent its time or memory. */
+bool flow_spend(Flow *flow, uint32_t steps);
+
+SavedFrame flow_save(Flow *flow);
+void flow_restore(Flow *flow, const SavedFrame *frame);
+
+/* Called with the types that reach the handler at `target`. Only the locals in `locals` can be new to it. */
+typedef bool HandlerVisitor(Flow *flow, uint32_t target, SlotRange locals);
+
+/* Shows the current locals to each handler of the instruction that has yet to see them, with its exception for a stack. */
+bool flow_visit_handlers(Flow *flow, HandlerVisitor *visit);
+
+static inline bool flow_starts_instruction(const Flow *flow, int64_t offset) {
+    return offset >= 0 && offset < (int64_t)flow->code->code.length && (flow->marks[offset] & MARK_INSTRUCTION);
+}
+
+/* Whether a range of the code can start at `start` and end at `end`. */
+static inline bool flow_is_range(const Flow *flow, uint32_t start, uint32_t end) {
+    return flow_starts_instruction(flow, start) && (end == flow->code->code.length || flow_starts_instruction(flow, end));
+}
+
+static inline uint32_t flow_next_offset(const Flow *flow) { return flow->instruction.offset + flow->instruction.length; }
+
+/* The slots that the instruction pops, deepest first. The stack must hold them. */
+static inline const VType *flow_operands(const Flow *flow) {
+    return flow->stack.slots + (flow->stack.count - flow->effect.pops);
+}
+
+static inline bool flow_calls_initializer(const Flow *flow) {
+    return flow->instruction.opcode == OP_invokespecial && flow->effect.member.name[0] == '<';
+}
+
+/* The type that the Class constant at `index` names. */
+static inline VType flow_class_at(Flow *flow, uint16_t index) {
+    return vtype_of_class(flow->types, pool_text(flow->file, index));
+}
+
+static inline VType flow_throwable(Flow *flow) { return vtype_of_class(flow->types, "java/lang/Throwable"); }
+
+static inline void flow_note_change(Flow *flow, uint32_t local) {
+    if (local < flow->changed.start) flow->changed.start = local;
+    if (local >= flow->changed.end) flow->changed.end = local + 1;
+}
+
+/* Sets one slot, whatever it means for a long or double beside it. */
+static inline void flow_set_local(Flow *flow, uint32_t local, VType type) {
+    if (flow->locals.slots[local] == type) return;
+    row_set(&flow->locals, local, type);
+    flow_note_change(flow, local);
+}
+
+/* The work of comparing the current frame with a saved one, apart from the slots that differ. */
+static inline uint32_t flow_comparison_cost(const Flow *flow, SlotRange locals) {
+    uint32_t slots = flow->stack.count + (locals.end == ALL_SLOTS.end ? flow->locals.count : locals.end - locals.start);
+    return 4 + slots / 16;
+}
+
+/* The slots up to the end of the last usable local. */
+static inline uint32_t flow_locals_in_use(const Flow *flow) {
+    uint32_t count = flow->locals.count;
+    while (count > 0 && flow->locals.slots[count - 1] == ITEM_Top) count--;
+    return count + (count > 0 && vtype_is_wide(flow->locals.slots[count - 1]));
+}
+
+static inline void flow_push(Flow *flow, VType type) {
+    row_push(&flow->stack, type);
+    if (vtype_is_wide(type)) row_push(&flow->stack, ITEM_Top);
+}
