@@ -8,7 +8,7 @@
 typedef struct {
     void *user;
     /* Returns the index of the first candidate that shows the same bug, or `count` if none does. They come best first,
-     * so the rest need not be run once one is found. No candidate is offered twice. */
+     * so the rest need not be run once one is found. One that was refused is not offered again. */
     size_t (*first_with_bug)(void *user, const Case *candidates, size_t count);
     size_t batch_size; /* the most candidates in one call: at least the number that can be tested at once */
     /* Asked between batches; true ends the reduction with the best case so far. May be NULL. */
@@ -30,5 +30,5 @@ typedef struct {
 } ReduceResult;
 
 /* `original` is taken to show the bug. Callbacks are made on the calling thread. Candidates name no member of the JDK
- * that the original does not, apart from Object's constructor, and so stay within its containment. */
+ * that the original does not, apart from Object's constructor and, in a program, System.out.println. */
 ReduceResult reduce_case(const Case *original, const ReduceOptions *options);
