@@ -153,6 +153,9 @@ static inline bool insn_is_real(const Insn *insn) { return insn->opcode < OPCODE
 static inline Control insn_control(const Insn *insn) {
     return insn_is_real(insn) ? opcode_table[insn->opcode].control : CONTROL_NEXT;
 }
+static inline bool insn_is_call(const Insn *insn) {
+    return insn->opcode >= OP_invokevirtual && insn->opcode <= OP_invokedynamic;
+}
 /* The instruction's constant, or NULL. */
 static inline const Symbol *insn_symbol(const Insn *insn) {
     return insn_control(insn) == CONTROL_SWITCH ? NULL : insn->symbol;

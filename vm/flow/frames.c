@@ -67,3 +67,12 @@ bool frames_at(const MethodFrames *frames, uint32_t offset, TypeFrame *frame) {
     *frame = export_frame(&frames->inference->flow, offset);
     return true;
 }
+
+bool frames_operands_at(const MethodFrames *frames, uint32_t offset, uint32_t local, TypeFrame *frame) {
+    if (!inference_seek(frames->inference, offset)) return false;
+    Flow *flow = &frames->inference->flow;
+    uint32_t locals = local < flow->locals.count;
+    *frame = (TypeFrame){offset, locals, flow->stack.count, export_slots(flow, flow->locals.slots + local * locals, locals),
+                         export_slots(flow, flow->stack.slots, flow->stack.count)};
+    return true;
+}
