@@ -158,7 +158,7 @@ static void label_creations(CodeReader *self, MapTypeList *types) {
 static bool read_stack_map(CodeReader *self, Input *in) {
     CodeModel *code = self->builder.code;
     if (code->stack_map == STACK_MAP_DECLARED ||
-        !stack_map_read(self->builder.arena, in, (MapNames){self, frame_class_name}, self->entry_locals, code))
+        !stack_map_decode(self->builder.arena, in, (MapNames){self, frame_class_name}, self->entry_locals, code))
         return false;
     VEC_FOREACH (frame, code->frames) {
         frame->at = label_at(self, frame->at);

@@ -242,7 +242,7 @@ static void write_stack_map(CodeWriter *self) {
                              : stack_map_frame_of(arena, &self->inferred.frames[i]);
     size_t body = begin_table(self, "StackMapTable");
     MapTypeList entry = stack_map_entry_locals(arena, class_declared_name(self->writer->klass), self->method);
-    stack_map_write(self->out, &self->writer->pool, entry, frames, count);
+    stack_map_encode(self->out, &self->writer->pool, entry, frames, count);
     end_attribute(self->out, body);
 }
 

@@ -85,7 +85,7 @@ static void write_frame(Output *out, Pool *pool, MapTypeList previous, const Map
     write_types(out, pool, frame->stack, 0);
 }
 
-void stack_map_write(Output *out, Pool *pool, MapTypeList entry_locals, const MapFrame *frames, size_t count) {
+void stack_map_encode(Output *out, Pool *pool, MapTypeList entry_locals, const MapFrame *frames, size_t count) {
     put_u2(out, (uint32_t)count);
     for (size_t i = 0; i < count; i++)
         write_frame(out, pool, i ? frames[i - 1].locals : entry_locals, &frames[i],
@@ -123,7 +123,7 @@ static uint32_t read_frame(Arena *arena, Input *in, MapNames names, MapFrame *fr
     return delta;
 }
 
-bool stack_map_read(Arena *arena, Input *in, MapNames names, MapTypeList entry_locals, CodeModel *code) {
+bool stack_map_decode(Arena *arena, Input *in, MapNames names, MapTypeList entry_locals, CodeModel *code) {
     MapFrame frame = {.locals = entry_locals};
     size_t type_count = 0;
     for (uint32_t i = 0, count = take_u2(in); i < count && !in->failed; i++) {

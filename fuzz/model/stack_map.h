@@ -13,7 +13,7 @@ MapTypeList stack_map_entry_locals(Arena *arena, const char *class_name, const M
 MapFrame stack_map_frame_of(Arena *arena, const TypeFrame *frame);
 
 /* Writes the attribute's body, each frame in its shortest form. */
-void stack_map_write(Output *out, Pool *pool, MapTypeList entry_locals, const MapFrame *frames, size_t count);
+void stack_map_encode(Output *out, Pool *pool, MapTypeList entry_locals, const MapFrame *frames, size_t count);
 
 typedef struct {
     void *user;
@@ -22,4 +22,4 @@ typedef struct {
 } MapNames;
 
 /* Reads the attribute's body into the code's frames. Returns false if it is malformed. */
-bool stack_map_read(Arena *arena, Input *in, MapNames names, MapTypeList entry_locals, CodeModel *code);
+bool stack_map_decode(Arena *arena, Input *in, MapNames names, MapTypeList entry_locals, CodeModel *code);
