@@ -98,7 +98,7 @@ struct Class {
     char letter;      /* the first letter of its descriptor */
     bool hidden;
     bool has_finalizer;
-    bool constructs_finalizable; /* its constructors call Object's on behalf of a class with a finalizer */
+    bool constructs_finalizable; /* it or a subclass has a finalizer */
     bool trusted;                /* from the class library, and so not verified */
     uint16_t access;
     const ClassFile *file; /* NULL for an array or a primitive type */
@@ -132,9 +132,12 @@ struct Class {
     Routine *vtable[]; /* each entry is NULL until a call has selected it */
 };
 
-/* Makes a blank class and moves `arena` into it. It needs class_register once it has a mirror, or class_free. */
+/* Makes a blank class and moves `arena` into it. It needs class_register (mirror.h), or class_free. */
 Class *class_create(Arena *arena, Class *super, uint32_t vtable_length);
 void class_free(Class *klass);
+
+/* Turns a blank class into one that is never a superclass: an interface or an array class. */
+void class_leave_display(Class *klass);
 
 static inline Class *class_of_mirror(const Object *mirror) { return mirror ? PEER(Class, mirror) : NULL; }
 static inline bool class_is_interface(const Class *klass) { return klass->access & ACC_INTERFACE; }
@@ -171,6 +174,7 @@ uint32_t field_offset(const Class *klass, const char *name);
 
 /* Keeps an object alive with the class, and returns the slot that follows it. Never collects. */
 Object **class_keep(Class *klass, Object *object);
+Object **keep_object(Arena *arena, KeptObject **list, Object *object);
 
 enum { TRAIT_HIDDEN = 1, TRAIT_CALLER_SENSITIVE = 2, TRAIT_LAMBDA_FORM = 4, TRAITS_KNOWN = 0x80 };
 

@@ -1,7 +1,7 @@
 /* What known.def lists, and a few objects that the VM makes for itself. */
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/classes/boxes.h"
 
 typedef struct {
 #define KNOWN_CLASS(name, path) Class *name;
@@ -9,6 +9,7 @@ typedef struct {
 #include "vm/classes/known.def"
 #undef KNOWN_CLASS
 #undef KNOWN_FIELD
+    Box boxes[BOX_COUNT];
     Class *byte_array;
     Class *backtrace;
     Handle main_group;

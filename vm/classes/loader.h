@@ -5,10 +5,10 @@
 #include "vm/base/map.h"
 #include "vm/base/vector.h"
 #include "vm/classes/class.h"
+#include "vm/classfile/image.h"
 #include "vm/threads/thread.h"
 
 typedef struct Constraint Constraint;
-typedef struct ClassPathEntry ClassPathEntry;
 
 /* It lives as long as its java.lang.ClassLoader. */
 struct Loader {
@@ -19,6 +19,7 @@ struct Loader {
     VEC(Class *) strong_hidden_classes;
     KeptObject *kept;
     bool privileged; /* the bootstrap or platform loader */
+    bool built_in;   /* the platform or application loader */
     bool reflective; /* holds the JDK's generated reflection accessors */
     Arena arena;
 };
@@ -27,11 +28,14 @@ typedef struct {
     Loader boot;
     VEC(Loader *) loaders;        /* the others */
     VEC(Class *) classes;         /* every class with a mirror */
-    VEC(Class *) awaiting_mirror; /* loaded before java.lang.Class */
+    VEC(Class *) awaiting_mirror; /* loaded before mirrors could be made */
+    bool makes_mirrors;
     Class *primitives['Z' - 'A' + 1];
     Map constraints;
     WaitQueue awaiting_initialization;
     uint64_t hidden_count, module_count;
+    uint32_t selector_count;
+    const Image *image;
     Module *java_base;
     Object *boot_unnamed_module;
     Map synthetic_methods; /* see polymorphic.h */

@@ -1,0 +1,48 @@
+#include "vm/classes/polymorphic.h"
+
+#include "vm/classes/names.h"
+#include "vm/vm.h"
+
+static const char *const names[] = {
+    [POLYMORPHIC_INVOKE_BASIC] = "invokeBasic",          [POLYMORPHIC_LINK_TO_STATIC] = "linkToStatic",
+    [POLYMORPHIC_LINK_TO_SPECIAL] = "linkToSpecial",     [POLYMORPHIC_LINK_TO_VIRTUAL] = "linkToVirtual",
+    [POLYMORPHIC_LINK_TO_INTERFACE] = "linkToInterface",
+};
+
+static PolymorphicKind kind_named(const char *name) {
+    for (PolymorphicKind kind = POLYMORPHIC_INVOKE_BASIC; kind < COUNT_OF(names); kind++)
+        if (strcmp(name, names[kind]) == 0) return kind;
+    return POLYMORPHIC_NONE;
+}
+
+PolymorphicKind polymorphic_kind(const Method *method) {
+    bool candidate = method->owner == vm.known.MethodHandle && method_is(method, ACC_NATIVE);
+    return candidate ? kind_named(method->info->name) : POLYMORPHIC_NONE;
+}
+
+Method *polymorphic_intrinsic(const char *name, const char *descriptor) {
+    PolymorphicKind kind = kind_named(name);
+    if (!kind) return NULL;
+    SCRATCH_ARENA(scratch);
+    const char *key = arena_format(&scratch, "%s%s", name, descriptor);
+    Method *method = map_get(&vm.classes.synthetic_methods, key, strlen(key));
+    if (method) return method;
+
+    static const Metadata no_metadata;
+    Arena *arena = &vm.known.MethodHandle->arena;
+    key = arena_string(arena, key, strlen(key));
+    bool has_receiver = kind == POLYMORPHIC_INVOKE_BASIC;
+    MethodInfo *info = ARENA_NEW(arena, MethodInfo, 1);
+    *info = (MethodInfo){.name = names[kind],
+                         .descriptor = key + strlen(name),
+                         .access = ACC_NATIVE | ACC_FINAL | ACC_SYNTHETIC | (has_receiver ? 0 : ACC_STATIC),
+                         .argument_slots = (uint16_t)(descriptor_argument_slots(descriptor) + has_receiver),
+                         .metadata = &no_metadata};
+    method = ARENA_NEW(arena, Method, 1);
+    *method = (Method){.owner = vm.known.MethodHandle,
+                       .info = info,
+                       .vtable_index = NO_VTABLE_INDEX,
+                       .traits = TRAITS_KNOWN | TRAIT_HIDDEN};
+    map_put(&vm.classes.synthetic_methods, key, strlen(key), method);
+    return method;
+}

@@ -1,0 +1,104 @@
+#include "vm/classes/pool.h"
+
+#include "vm/classes/access.h"
+#include "vm/classes/dynamic.h"
+#include "vm/classes/resolve.h"
+#include "vm/heap/allocate.h"
+#include "vm/interp/invoke.h"
+#include "vm/interp/throw.h"
+
+Object **keep_linkage_error(Thread *thread, Class *klass) {
+    return exception_is(thread, vm.known.LinkageError) ? class_keep(klass, thread->exception) : NULL;
+}
+
+void throw_again(Thread *thread, Object **error) {
+    HANDLE_SCOPE(thread);
+    take_exception(thread);
+    Handle message = hold(thread, get_ref(*error, vm.known.Throwable_detailMessage));
+    Object *copy =
+        (*error)->klass->trusted ? construct(thread, (*error)->klass, "(Ljava/lang/String;)V", message) : *error;
+    if (!copy) return;
+    Object *cause = get_ref(*error, vm.known.Throwable_cause);
+    if (cause != *error) set_ref(copy, vm.known.Throwable_cause, cause);
+    thread->exception = copy;
+}
+
+static bool failed_before(Thread *thread, const Class *klass, uint16_t index) {
+    for (const Failure *failure = klass->failures; failure; failure = failure->next) {
+        if (failure->index != index) continue;
+        throw_again(thread, failure->error);
+        return true;
+    }
+    return false;
+}
+
+static void remember_failure(Thread *thread, Class *klass, uint16_t index) {
+    Object **error = keep_linkage_error(thread, klass);
+    if (!error) return;
+    Failure *failure = ARENA_NEW(&klass->arena, Failure, 1);
+    *failure = (Failure){klass->failures, index, error};
+    klass->failures = failure;
+}
+
+typedef void *Resolver(Thread *thread, Class *klass, uint16_t index);
+
+/* Resolving runs Java code, so another attempt may end first. Then its outcome stands (JVMS 5.4.3). */
+static void *resolve_once(Thread *thread, Class *klass, uint16_t index, Resolver *resolve) {
+    if (!klass->resolved) klass->resolved = ARENA_NEW(&klass->arena, void *, klass->file->constant_count);
+    if (klass->resolved[index]) return klass->resolved[index];
+    if (failed_before(thread, klass, index)) return NULL;
+    void *result = resolve(thread, klass, index);
+    if (klass->resolved[index] && (result || exception_is(thread, vm.known.LinkageError))) {
+        take_exception(thread);
+        return klass->resolved[index];
+    }
+    if (failed_before(thread, klass, index)) return NULL;
+    if (result) return klass->resolved[index] = result;
+    remember_failure(thread, klass, index);
+    return NULL;
+}
+
+static void *resolve_class_entry(Thread *thread, Class *klass, uint16_t index) {
+    if (index == klass->file->this_class) return klass;
+    Class *found = load_class(thread, klass->loader, pool_text(klass->file, index));
+    return found && check_class_access(thread, klass, found) ? found : NULL;
+}
+
+Class *pool_class(Thread *thread, Class *klass, uint16_t index) {
+    return resolve_once(thread, klass, index, resolve_class_entry);
+}
+
+static void *resolve_member_entry(Thread *thread, Class *klass, uint16_t index) {
+    MemberRef member = pool_member(klass->file, index);
+    MemberRequest request = {klass, pool_class(thread, klass, member.owner), member.name, member.descriptor, false};
+    if (!request.referenced) return NULL;
+    ConstantTag tag = pool_tag(klass->file, index);
+    if (tag == CONSTANT_Fieldref) return resolve_field(thread, &request);
+    return resolve_method(thread, &request, tag == CONSTANT_InterfaceMethodref);
+}
+
+Field *pool_field(Thread *thread, Class *klass, uint16_t index) {
+    return resolve_once(thread, klass, index, resolve_member_entry);
+}
+
+Method *pool_method(Thread *thread, Class *klass, uint16_t index) {
+    return resolve_once(thread, klass, index, resolve_member_entry);
+}
+
+static void *resolve_object_entry(Thread *thread, Class *klass, uint16_t index) {
+    Object *object = NULL;
+    switch (pool_tag(klass->file, index)) {
+    case CONSTANT_String: object = new_interned_string(thread, pool_text(klass->file, index)); break;
+    case CONSTANT_MethodType: object = resolve_method_type(thread, klass, pool_text(klass->file, index)); break;
+    case CONSTANT_MethodHandle: object = resolve_method_handle(thread, klass, index); break;
+    default: object = resolve_dynamic_constant(thread, klass, index); break;
+    }
+    return thread->exception ? NULL : (void *)class_keep(klass, object);
+}
+
+Object **pool_object(Thread *thread, Class *klass, uint16_t index) {
+    if (pool_tag(klass->file, index) != CONSTANT_Class)
+        return (Object **)resolve_once(thread, klass, index, resolve_object_entry);
+    Class *found = pool_class(thread, klass, index);
+    return found ? &found->mirror : NULL;
+}
