@@ -1,23 +1,19 @@
 # `make corpus` compiles each case, corpus/SECTION/NAME, into a class path of its own: $(BUILD)/corpus/SECTION/NAME.
-ASMTOOLS ?= /usr/share/java/asmtools.jar
 CORPUS_CASES := $(patsubst %/,%,$(wildcard corpus/[0-9]*/*/))
 # Folders count too, as removing a source changes only its folder.
-CORPUS_SOURCES := $(shell find corpus/lib $(CORPUS_CASES) ! -name expected.txt)
+CORPUS_SOURCES := $(shell find corpus/case-lib $(CORPUS_CASES) ! -name expected.txt)
 SHORT_RUN := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
 
-changed_cases = $(if $(filter corpus/lib% %.class,$?),$(CORPUS_CASES),\
+changed_cases = $(if $(filter corpus/case-lib% %.class,$?),$(CORPUS_CASES),\
 	$(foreach case,$(CORPUS_CASES),$(if $(filter $(case) $(case)/%,$?),$(case))))
 
 .PHONY: corpus expectations
 corpus: $(BUILD)/corpus/stamp
 
-$(BUILD)/assemble/Assemble.class: oracle/java/Assemble.java
-	$(call step,JAVAC)$(JDK)/bin/javac $(SHORT_RUN:%=-J%) -Xlint:all,-path -Werror -cp $(ASMTOOLS) -d $(@D) $<
-
 $(BUILD)/corpus/stamp: $(BUILD)/assemble/Assemble.class $(CORPUS_SOURCES)
 	$(call step,CASES)rm -rf $(addprefix $(BUILD)/,$(changed_cases)) && \
 		$(JDK)/bin/java $(SHORT_RUN) -cp $(ASMTOOLS):$(<D) Assemble \
-		$(foreach case,$(changed_cases),$(BUILD)/$(case) corpus/lib $(case) --) && touch $@
+		$(foreach case,$(changed_cases),$(BUILD)/$(case) corpus/case-lib $(case) --) && touch $@
 
 # Records what HotSpot prints for each case.
 expectations: corpus

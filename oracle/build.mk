@@ -8,3 +8,12 @@ $(BUILD)/java/stamp: $(SUPPORT_SOURCES)
 
 $(BUILD)/obj/oracle/run/support.o: $(BUILD)/java/stamp
 $(BUILD)/obj/oracle/run/support.o: COMPILE_FLAGS += -DSUPPORT_CLASSES='"$(BUILD)/java/jvmdiff/"'
+
+ASMTOOLS ?= /usr/share/java/asmtools.jar
+
+$(BUILD)/assemble/Assemble.class: oracle/java/Assemble.java
+	$(call step,JAVAC)$(JDK)/bin/javac -J-XX:TieredStopAtLevel=1 -Xlint:all,-path -Werror -cp $(ASMTOOLS) -d $(@D) $<
+
+$(BUILD)/obj/oracle/load/compile.o: $(BUILD)/assemble/Assemble.class
+$(BUILD)/obj/oracle/load/compile.o: COMPILE_FLAGS += -DASSEMBLE_CLASS='"$(BUILD)/assemble/Assemble.class"' \
+	-DASMTOOLS='"$(ASMTOOLS)"'

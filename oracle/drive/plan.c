@@ -134,12 +134,13 @@ Plan plan_trial(Arena *arena, const Trial *trial) {
     for (uint32_t index = 0; index < trial->classes->classes.count; index++) {
         const CaseClass *member = &trial->classes->classes.items[index];
         if (g_str_has_prefix(member->name, UNDRIVEN_CLASS_PREFIX)) continue;
+        if (trial->only_class && !g_str_equal(trial->only_class, member->name)) continue;
         Step step = {.kind = STEP_LINK, .class_index = index, .class_name = member->name};
         if (trial->depth != DEPTH_LINK) {
             step.kind = STEP_LOAD;
             step.file = parse(&planner, member);
             add_class(&planner, step);
-        } else if (!trial->only_class || g_str_equal(trial->only_class, member->name)) {
+        } else {
             LIST_PUSH(arena, planner.plan.steps, step);
         }
     }

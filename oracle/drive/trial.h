@@ -28,7 +28,7 @@ typedef struct {
     const Case *resources;  /* other files on a program's class path, or NULL */
     const char *main_class; /* of a program, or NULL */
     Depth depth;            /* where there is no main class */
-    const char *only_class; /* at DEPTH_LINK, the one class to take, or NULL for all */
+    const char *only_class; /* the one class to take, or NULL for all */
     GHashTable *left_out;   /* methods not to call, by plan_method_key; or NULL */
     Venue venue;
     double timeout; /* in seconds */

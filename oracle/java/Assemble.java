@@ -1,5 +1,6 @@
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,10 +12,18 @@ import javax.tools.ToolProvider;
  * Turns .java, .jasm and .jcod sources into class files, for any number of cases in one JVM.
  *
  * <p>Usage: Assemble OUT SOURCE... [-- OUT SOURCE...]... A source may be a folder. Needs asmtools on the class path.
+ * The property "sources" names a folder where javac finds further sources.
+ *
+ * <p>A case that does not compile has its messages printed, and written to OUT/.errors. The other cases are still
+ * compiled, and the exit status is 3.
  */
 public class Assemble {
+    private static final int SOME_FAILED = 3;
+
     private final Path out;
     private final List<Path> sources = new ArrayList<>();
+    private final ByteArrayOutputStream messages = new ByteArrayOutputStream();
+    private final PrintStream log = new PrintStream(messages, true);
 
     private Assemble(List<String> arguments) throws IOException {
         out = Files.createDirectories(Path.of(arguments.get(0)));
@@ -27,11 +36,17 @@ public class Assemble {
 
     public static void main(String[] arguments) throws IOException {
         List<String> all = List.of(arguments);
+        int status = 0;
         for (int start = 0, end; start < all.size(); start = end + 1) {
             int length = all.subList(start, all.size()).indexOf("--");
             end = length < 0 ? all.size() : start + length;
-            if (!new Assemble(all.subList(start, end)).run()) System.exit(1);
+            Assemble job = new Assemble(all.subList(start, end));
+            if (job.run()) continue;
+            System.err.print(job.messages);
+            Files.write(job.out.resolve(".errors"), job.messages.toByteArray());
+            status = SOME_FAILED;
         }
+        System.exit(status);
     }
 
     /**
@@ -39,26 +54,23 @@ public class Assemble {
      * class files, and a class such as Float would hide its namesake in java.lang.
      */
     private boolean run() {
-        ByteArrayOutputStream messages = new ByteArrayOutputStream();
-        boolean compiled = compileJava(messages);
-        if (!assemble()) return false;
-        if (!compiled && (has(".jasm") || has(".jcod"))) {
-            messages.reset();
-            compiled = compileJava(messages);
-        }
-        if (!compiled) System.err.print(messages);
-        return compiled;
+        boolean compiled = compileJava();
+        if (!has(".jasm") && !has(".jcod")) return compiled;
+        messages.reset();
+        return assemble() && (compiled || compileJava());
     }
 
-    private boolean compileJava(ByteArrayOutputStream messages) {
-        String[] command = command(".java", "-encoding", "UTF-8", "-proc:none", "-cp", out.toString());
-        return !has(".java") || ToolProvider.getSystemJavaCompiler().run(null, messages, messages, command) == 0;
+    private boolean compileJava() {
+        String classes = out.toString();
+        String[] command = command(".java", "-g", "-nowarn", "-encoding", "UTF-8", "-proc:none", "-cp", classes,
+                "-sourcepath", System.getProperty("sources", classes));
+        return !has(".java") || ToolProvider.getSystemJavaCompiler().run(null, log, log, command) == 0;
     }
 
     private boolean assemble() {
-        if (has(".jasm") && !new org.openjdk.asmtools.jasm.Main(System.err, "jasm").compile(command(".jasm", "-nowarn")))
+        if (has(".jasm") && !new org.openjdk.asmtools.jasm.Main(log, "jasm").compile(command(".jasm", "-nowarn")))
             return false;
-        return !has(".jcod") || new org.openjdk.asmtools.jcoder.Main(System.err, "jcoder").compile(command(".jcod"));
+        return !has(".jcod") || new org.openjdk.asmtools.jcoder.Main(log, "jcoder").compile(command(".jcod"));
     }
 
     private Stream<String> sourcesEndingIn(String suffix) {

@@ -56,13 +56,18 @@ static bool sort_files(const Case *files, LoadedCase *loaded, GError **error) {
     return true;
 }
 
+bool holds_classes(const Case *files) {
+    VEC_FOREACH (file, files->classes) {
+        if (is_class(file->name)) return true;
+    }
+    return false;
+}
+
 static bool load_files(Workspace *workspace, Case *files, const char *source_path, LoadedCase *loaded, GError **error) {
-    bool has_classes = false;
-    VEC_FOREACH (file, files->classes) has_classes |= is_class(file->name);
     Case compiled = {0};
     bool ok = sort_files(files, loaded, error) &&
-              (has_classes || (compile_sources(workspace, files, source_path, &compiled, error) &&
-                               sort_files(&compiled, loaded, error)));
+              (holds_classes(files) || (compile_sources(workspace, files, source_path, &compiled, error) &&
+                                        sort_files(&compiled, loaded, error)));
     case_free(&compiled);
     return ok;
 }
@@ -155,6 +160,15 @@ static bool load_container(Workspace *workspace, const char *path, LoadedCase *l
     if (gathered && !ok) g_prefix_error(error, "%s ", path);
     case_free(&files);
     return ok;
+}
+
+bool load_compiled(const Case *files, const char *path, LoadedCase *loaded, GError **error) {
+    if (!sort_files(files, loaded, error)) {
+        g_prefix_error(error, "%s ", path);
+        return false;
+    }
+    loaded->main_class = find_main_class(loaded, path);
+    return loaded->classes.classes.count || fail(error, "%s holds no classes", path);
 }
 
 bool load_case(Workspace *workspace, const char *path, LoadedCase *loaded, GError **error) {
