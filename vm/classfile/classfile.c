@@ -50,7 +50,7 @@ static bool names_class(const Parser *parser, uint16_t index) {
     return has_tag(parser, index, CONSTANT_Class) && *pool_text(parser->file, index) != '[';
 }
 
-/* Reads from access_flags to super_class. */
+/* Reads from access_flags to super_class, and vouches for the count of interfaces. */
 static bool parse_identity(Parser *parser, Reader *reader) {
     ClassFile *file = parser->file;
     if (!can_read(parser, reader, 8)) return false;
@@ -86,15 +86,18 @@ static bool check_distinct_interfaces(Parser *parser) {
 
 /* The file's list grows with each good entry, for ClassError.partial. */
 static bool parse_interfaces(Parser *parser, Reader *reader) {
-    IndexList listed;
-    if (!take_index_list(parser, reader, &listed)) return false;
+    uint16_t count = take_u2(reader);
+    uint16_t *items = ARENA_NEW(parser->arena, uint16_t, count);
     IndexList *good = &parser->file->interfaces;
-    good->items = listed.items;
+    good->items = items;
     parser->error->partial = parser->file;
-    for (; good->count < listed.count; good->count++)
-        if (!names_class(parser, listed.items[good->count]) || is_object(parser->file->name))
-            return REJECT(parser, superinterface, "Invalid interface index %u", listed.items[good->count]);
-    return is_trusted(parser) || listed.count < 2 || check_distinct_interfaces(parser);
+    for (; good->count < count; good->count++) {
+        if (!can_read(parser, reader, 2)) return false;
+        uint16_t index = items[good->count] = take_u2(reader);
+        if (!names_class(parser, index) || is_object(parser->file->name))
+            return REJECT(parser, superinterface, "Invalid interface index %u", index);
+    }
+    return is_trusted(parser) || count < 2 || check_distinct_interfaces(parser);
 }
 
 static bool parse_file(Parser *parser) {

@@ -92,6 +92,7 @@ typedef struct {
     Bytes code;
     uint16_t max_stack, max_locals;
     uint16_t handler_count;
+    bool has_variables; /* a LocalVariableTable */
     const ExceptionHandler *handlers;
     Bytes stack_map;  /* the StackMapTable's body, which only the verifier checks */
     Bytes attributes; /* the Code attribute's own attribute table, from its count on */
@@ -197,6 +198,16 @@ static inline MemberRef pool_member(const ClassFile *file, uint16_t index) {
 
 /* The source line of the instruction at `offset`, or -1 (JVMS 4.7.12). */
 int code_line(const ClassFile *file, const Code *code, uint32_t offset);
+
+/* An entry of a LocalVariableTable. `name` and `type` are Utf8 constants. */
+typedef struct {
+    uint16_t start, length, name, type, index;
+} LocalVariable;
+
+/* Finds the first entry of the code's LocalVariableTables that `matches`. */
+typedef bool VariableTest(LocalVariable variable, const void *user);
+bool code_find_variable(const ClassFile *file, const Code *code, VariableTest *matches, const void *user,
+                        LocalVariable *found);
 
 /* The name of a local at `offset`, or NULL (JVMS 4.7.13). */
 const char *code_local_name(const ClassFile *file, const Code *code, uint32_t offset, uint16_t local);

@@ -40,6 +40,7 @@ bool parse_code(Parser *parser, Reader body, MethodInfo *method) {
     Attributes attributes;
     if (!parse_handlers(parser, &body, code) || !parse_attributes(parser, &body, IN_CODE, &attributes)) return false;
     code->attributes = attributes.table;
+    code->has_variables = has_attribute(&attributes, ATTRIBUTE_LocalVariableTable);
     /* HotSpot takes a StackMapTable without a body for an absent one. */
     Bytes stack_map = attribute_body(&attributes, ATTRIBUTE_StackMapTable);
     if (stack_map.length > 0) code->stack_map = stack_map;

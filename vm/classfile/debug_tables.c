@@ -6,10 +6,6 @@
 
 enum { LINE_SIZE = 4, LOCAL_SIZE = 10 };
 
-typedef struct {
-    uint16_t start, length, name, type, index;
-} LocalVariable;
-
 static LocalVariable take_local(Reader *reader) {
     const uint8_t *at = take_bytes(reader, LOCAL_SIZE).data;
     return (LocalVariable){read_u2(at), read_u2(at + 2), read_u2(at + 4), read_u2(at + 6), read_u2(at + 8)};
@@ -101,13 +97,23 @@ int code_line(const ClassFile *file, const Code *code, uint32_t offset) {
     return line;
 }
 
+bool code_find_variable(const ClassFile *file, const Code *code, VariableTest *matches, const void *user,
+                        LocalVariable *found) {
+    if (!code->has_variables) return false;
+    for (Reader body = {0}; next_attribute(file, code->attributes, ATTRIBUTE_LocalVariableTable, &body);)
+        for (uint32_t left = take_u2(&body); left > 0; left--)
+            if (matches(*found = take_local(&body), user)) return true;
+    return false;
+}
+
+/* `user` is a LocalVariable whose start is the offset. */
+static bool covers(LocalVariable variable, const void *user) {
+    const LocalVariable *wanted = user;
+    return variable.index == wanted->index && wanted->start >= variable.start &&
+           wanted->start - variable.start < variable.length;
+}
+
 const char *code_local_name(const ClassFile *file, const Code *code, uint32_t offset, uint16_t local) {
-    for (Reader body = {0}; next_attribute(file, code->attributes, ATTRIBUTE_LocalVariableTable, &body);) {
-        for (uint32_t left = take_u2(&body); left > 0; left--) {
-            LocalVariable entry = take_local(&body);
-            if (entry.index == local && offset >= entry.start && offset - entry.start < entry.length)
-                return pool_utf8(file, entry.name);
-        }
-    }
-    return NULL;
+    LocalVariable wanted = {.start = (uint16_t)offset, .index = local}, found;
+    return code_find_variable(file, code, covers, &wanted, &found) ? pool_utf8(file, found.name) : NULL;
 }

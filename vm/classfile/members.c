@@ -102,12 +102,9 @@ static bool parse_body(Parser *parser, const Attributes *attributes, MethodInfo 
     return parse_code(parser, attribute_reader(attributes, ATTRIBUTE_Code), method);
 }
 
-/* HotSpot allows several Exceptions attributes, and keeps the last. */
 static bool parse_exceptions(Parser *parser, const Attributes *attributes, MethodInfo *method) {
-    if (!has_attribute(attributes, ATTRIBUTE_Exceptions)) return true;
-    for (Reader body = {0}; next_attribute(parser->file, attributes->table, ATTRIBUTE_Exceptions, &body);)
-        if (!parse_class_list(parser, body, &method->exceptions)) return false;
-    return true;
+    return !has_attribute(attributes, ATTRIBUTE_Exceptions) ||
+           parse_class_list(parser, attribute_reader(attributes, ATTRIBUTE_Exceptions), &method->exceptions);
 }
 
 static bool parse_method(Parser *parser, Reader *reader, MethodInfo *method) {

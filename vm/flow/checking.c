@@ -89,9 +89,23 @@ static bool check_code(Flow *flow, const StackMap *map) {
     return !entered || flow_fail(flow, VERIFY_code_end, "falls off the end of the code");
 }
 
+static bool splits_instruction(LocalVariable variable, const void *flow) {
+    return !flow_is_range(flow, variable.start, (uint32_t)variable.start + variable.length);
+}
+
+static bool check_variables(Flow *flow) {
+    LocalVariable variable;
+    return !code_find_variable(flow->file, flow->code, splits_instruction, flow, &variable) ||
+           flow_fail_at(flow, variable.start, VERIFY_variable_offsets,
+                        "the range of the variable %s splits an instruction", pool_utf8(flow->file, variable.name));
+}
+
 bool checking_run(Checking *checking, Arena *arena, TypeTable *types, const ClassFile *file, const MethodInfo *method,
                   ClassError *error) {
     Flow *flow = &checking->flow;
-    return flow_start(flow, arena, types, file, method, FLOW_CHECKING, error) && flow_check_handlers(flow) &&
-           stack_map_read(flow, &checking->map) && check_code(flow, &checking->map);
+    if (!flow_start(flow, arena, types, file, method, FLOW_CHECKING, error) || !flow_check_handlers(flow) ||
+        !check_variables(flow))
+        return false;
+    flow_enter(flow);
+    return stack_map_read(flow, &checking->map) && check_code(flow, &checking->map);
 }

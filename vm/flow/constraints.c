@@ -78,7 +78,7 @@ static bool check_special_call(Flow *flow) {
     if (!check_call(flow)) return false;
     if (flow->mode == FLOW_CHECKING || flow_calls_initializer(flow)) return true;
     const char *owner = pool_text(flow->file, flow->effect.member.owner);
-    return strcmp(owner, flow->file->name) == 0 || hierarchy_find_superclass(flow->types->hierarchy, owner) ||
+    return strcmp(owner, flow->file->name) == 0 || flow_extends(flow, owner) ||
            REFUSE(flow, special_call, "%s is neither this class nor a superclass", owner);
 }
 
@@ -116,6 +116,19 @@ bool flow_check_targets(Flow *flow) {
     return true;
 }
 
+/* HotSpot loads Throwable even to compare it with itself, so that no handler search has to. Its type inference takes an
+ * array's name for a class's, and so loads the element. */
+static bool is_throwable(Flow *flow, uint16_t catch_type) {
+    TypeTable *types = flow->types;
+    bool loads_array = flow->mode == FLOW_INFERRING && dimensions_at(flow, catch_type) > 0;
+    if (loads_array) vtype_load(types, flow_throwable(flow));
+    VType type = flow_class_at(flow, catch_type);
+    if (loads_array && vtype_payload(type) >= FIRST_CLASS_NUMBER)
+        vtype_load(types, type - vtype_dimensions(type) * VTYPE_DIMENSION);
+    if (flow->mode == FLOW_CHECKING && type == flow_throwable(flow)) vtype_load(types, type);
+    return flow_is_assignable(flow, type, flow_throwable(flow));
+}
+
 static bool check_handler(Flow *flow, const ExceptionHandler *row) {
     /* HotSpot's type inference takes a handler at offset 0 for a malformed one. */
     if (!flow_is_range(flow, row->start, row->end) || !flow_starts_instruction(flow, row->handler) ||
@@ -123,15 +136,17 @@ static bool check_handler(Flow *flow, const ExceptionHandler *row) {
         return flow_fail_at(flow, row->handler, VERIFY_handler_offsets, "bad offsets in the handler for %u to %u",
                             row->start, row->end);
     if (flow->mode == FLOW_LENIENT || !row->catch_type) return true;
-    return flow_is_assignable(flow, flow_class_at(flow, row->catch_type), flow_throwable(flow)) ||
-           flow_fail_at(flow, row->handler, VERIFY_catch_type, "%s is no Throwable", pool_text(flow->file, row->catch_type));
+    return is_throwable(flow, row->catch_type) ||
+           flow_fail_at(flow, row->handler, VERIFY_catch_type, "%s is no Throwable",
+                        pool_text(flow->file, row->catch_type));
 }
 
 bool flow_check_handlers(Flow *flow) {
     const Code *code = flow->code;
     if (flow->mode == FLOW_INFERRING && code->handler_count > 0 && code->max_stack == 0)
-        return flow_fail_at(flow, code->handlers[0].handler, VERIFY_max_stack, "max_stack has no room for the exception");
+        return flow_fail_at(flow, code->handlers[0].handler, VERIFY_max_stack,
+                            "max_stack has no room for the exception");
     for (uint32_t i = 0; i < code->handler_count; i++)
-        if (!check_handler(flow, &code->handlers[i])) return false;
+        if (!check_handler(flow, flow_handler(flow, i))) return false;
     return true;
 }

@@ -83,7 +83,8 @@ static bool infer_depths(DepthWalk *walk, const MethodInfo *method) {
 }
 
 bool flow_depths(Arena *arena, const ClassFile *file, const MethodInfo *method, Depths *depths) {
-    DepthWalk walk = {.file = file, .code = method->code, .points = ARENA_NEW(arena, DepthPoint, method->code->code.length)};
+    DepthWalk walk = {
+        .file = file, .code = method->code, .points = ARENA_NEW(arena, DepthPoint, method->code->code.length)};
     bool known = walk_method(&walk) || (walk.has_subroutines && infer_depths(&walk, method));
     VEC_FREE(walk.pending);
     *depths = (Depths){walk.points, walk.deepest, walk.has_subroutines};

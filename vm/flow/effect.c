@@ -8,7 +8,8 @@
 #define SLOTS(values)                                                                                                  \
     (SLOTS_AT(values, 0) + SLOTS_AT(values, 1) + SLOTS_AT(values, 2) + SLOTS_AT(values, 3) + SLOTS_AT(values, 4) +     \
      SLOTS_AT(values, 5))
-#define LOCAL_SLOTS(format, values) ((format) == FORMAT_LOCAL || (format) == FORMAT_INCREMENT ? 1 + (SLOTS(values) == 2) : 0)
+#define LOCAL_SLOTS(format, values)                                                                                    \
+    ((format) == FORMAT_LOCAL || (format) == FORMAT_INCREMENT ? 1 + (SLOTS(values) == 2) : 0)
 #define HAS_CONSTANT(format)                                                                                           \
     ((format) == FORMAT_POOL1 || (format) == FORMAT_POOL || (format) == FORMAT_INTERFACE ||                            \
      (format) == FORMAT_DYNAMIC || (format) == FORMAT_DIMENSIONS)

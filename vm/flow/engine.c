@@ -24,12 +24,26 @@ static void mark_targets(Flow *flow) {
     }
 }
 
+static bool refuse_instruction(Flow *flow, uint32_t offset) {
+    return flow_fail_at(flow, offset, VERIFY_instruction_encoding, "bad instruction with opcode %u",
+                        flow->code->code.data[offset]);
+}
+
+/* HotSpot uses the opcodes that follow jsr_w itself. Its type checker steps over them here, and refuses them only when
+ * it gets to them, so the tables that it reads in between may fail first. Two of them are switches, and left out. */
+static bool skip_reserved_opcode(Flow *flow, uint32_t offset) {
+    static const char lengths[] = "1333333333333333331444243300231333121";
+    size_t index = (size_t)flow->code->code.data[offset] - OPCODE_COUNT;
+    uint32_t length = flow->mode == FLOW_CHECKING && index < sizeof lengths - 1 ? (uint32_t)(lengths[index] - '0') : 0;
+    flow->instruction = (Instruction){.offset = offset, .length = length};
+    return length > 0 && offset + length <= flow->code->code.length;
+}
+
 static bool scan_instructions(Flow *flow) {
     Bytes code = flow->code->code;
     for (uint32_t offset = 0; offset < code.length; offset = flow_next_offset(flow)) {
-        if (!decode_instruction(code, offset, &flow->instruction))
-            return flow_fail_at(flow, offset, VERIFY_instruction_encoding, "bad instruction with opcode %u",
-                                code.data[offset]);
+        if (!decode_instruction(code, offset, &flow->instruction) && !skip_reserved_opcode(flow, offset))
+            return refuse_instruction(flow, offset);
         flow->marks[offset] |= MARK_INSTRUCTION;
         flow->needed_locals = larger(flow->needed_locals, instruction_locals(&flow->instruction));
         if (opcode_table[flow->instruction.general].control != CONTROL_NEXT) mark_targets(flow);
@@ -37,7 +51,7 @@ static bool scan_instructions(Flow *flow) {
     return true;
 }
 
-static void set_entry_types(Flow *flow) {
+void flow_enter(Flow *flow) {
     uint32_t local = 0;
     if (!(flow->method->access & ACC_STATIC)) {
         flow->this_uninitialized =
@@ -49,6 +63,9 @@ static void set_entry_types(Flow *flow) {
         flow_set_local(flow, local, type);
         local += 1 + vtype_is_wide(type);
     }
+    const char *result = descriptor_result(flow->method->descriptor);
+    flow->result = *result == 'V' ? ITEM_Top : vtype_of_descriptor(flow->types, result);
+    flow->changed = ALL_SLOTS;
 }
 
 /* Rows are as large as the code can use, so that a generous limit costs nothing. No byte of the code or of its stack
@@ -79,19 +96,19 @@ bool flow_start(Flow *flow, Arena *arena, TypeTable *types, const ClassFile *fil
     };
     if (!scan_instructions(flow)) return false;
     make_rows(flow);
-    set_entry_types(flow);
-    for (const ExceptionHandler *row = flow->code->handlers; row < flow->code->handlers + flow->code->handler_count; row++) {
+    for (const ExceptionHandler *row = flow->code->handlers; row < flow->code->handlers + flow->code->handler_count;
+         row++) {
         flow->marks[row->start] |= MARK_RANGE_START;
         flow->marks[row->handler] |= MARK_TARGET;
     }
-    flow->changed = ALL_SLOTS;
     return true;
 }
 
 bool flow_fetch(Flow *flow, uint32_t offset) {
-    decode_instruction(flow->code->code, offset, &flow->instruction);
+    if (!decode_instruction(flow->code->code, offset, &flow->instruction)) return refuse_instruction(flow, offset);
     return instruction_effect(flow->file, &flow->instruction, &flow->effect) ||
-           flow_fail_at(flow, offset, VERIFY_constant_kind, "constant %u is of the wrong kind", flow->instruction.index);
+           flow_fail_at(flow, offset, VERIFY_constant_kind, "constant %u is of the wrong kind",
+                        flow->instruction.index);
 }
 
 bool flow_check_depth(Flow *flow) {
@@ -140,7 +157,7 @@ bool flow_visit_handlers(Flow *flow, HandlerVisitor *visit) {
     if (!any_changed && !(flow->marks[offset] & MARK_RANGE_START)) return true;
     flow->changed = NO_SLOTS;
     for (uint32_t i = 0; i < flow->code->handler_count; i++) {
-        const ExceptionHandler *row = &flow->code->handlers[i];
+        const ExceptionHandler *row = flow_handler(flow, i);
         bool enters = row->start == offset;
         if ((enters || (any_changed && row->start < offset && offset < row->end)) &&
             !visit_handler(flow, row, enters ? ALL_SLOTS : changed, visit))

@@ -50,6 +50,7 @@ typedef struct {
     uint32_t needed_locals; /* by the arguments and the instructions */
     uint32_t jsr_count;
     uint32_t stack_limit, deepest;
+    VType result; /* of the method, or ITEM_Top if it returns nothing */
 
     Instruction instruction;
     Effect effect;
@@ -66,9 +67,12 @@ typedef struct {
     uint32_t wanted_capacity;
 } Flow;
 
-/* Finds the instructions and handlers of `method`, and sets the types to those on entry. */
+/* Finds the instructions and handlers of `method`. */
 bool flow_start(Flow *flow, Arena *arena, TypeTable *types, const ClassFile *file, const MethodInfo *method,
                 FlowMode mode, ClassError *error);
+
+/* Sets the types to those on entry. */
+void flow_enter(Flow *flow);
 
 /* Moves the cursor to the instruction at `offset`, and finds its effect. */
 bool flow_fetch(Flow *flow, uint32_t offset);
@@ -85,7 +89,8 @@ void flow_restore(Flow *flow, const SavedFrame *frame);
 /* Called with the types that reach the handler at `target`. Only the locals in `locals` can be new to it. */
 typedef bool HandlerVisitor(Flow *flow, uint32_t target, SlotRange locals);
 
-/* Shows the current locals to each handler of the instruction that has yet to see them, with its exception for a stack. */
+/* Shows the current locals to each handler of the instruction that has yet to see them, with its exception for a stack.
+ */
 bool flow_visit_handlers(Flow *flow, HandlerVisitor *visit);
 
 static inline bool flow_starts_instruction(const Flow *flow, int64_t offset) {
@@ -94,10 +99,19 @@ static inline bool flow_starts_instruction(const Flow *flow, int64_t offset) {
 
 /* Whether a range of the code can start at `start` and end at `end`. */
 static inline bool flow_is_range(const Flow *flow, uint32_t start, uint32_t end) {
-    return flow_starts_instruction(flow, start) && (end == flow->code->code.length || flow_starts_instruction(flow, end));
+    return flow_starts_instruction(flow, start) &&
+           (end == flow->code->code.length || flow_starts_instruction(flow, end));
 }
 
-static inline uint32_t flow_next_offset(const Flow *flow) { return flow->instruction.offset + flow->instruction.length; }
+/* The rows of the exception table in the order that decides which of two errors a class gets. HotSpot's type inference
+ * takes them from the last. */
+static inline const ExceptionHandler *flow_handler(const Flow *flow, uint32_t index) {
+    return &flow->code->handlers[flow->mode == FLOW_CHECKING ? index : flow->code->handler_count - 1 - index];
+}
+
+static inline uint32_t flow_next_offset(const Flow *flow) {
+    return flow->instruction.offset + flow->instruction.length;
+}
 
 /* The slots that the instruction pops, deepest first. The stack must hold them. */
 static inline const VType *flow_operands(const Flow *flow) {

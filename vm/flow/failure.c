@@ -40,11 +40,12 @@ static void record(Flow *flow, uint32_t offset, VerifyRule rule, const char *for
     ClassError *error = flow->error;
     const VerifyRuleInfo *info = &verify_rules[rule];
     flow->broken = rule;
-    error->exception = flow->types->load_failed ? NULL : info->exception;
+    error->exception = info->exception;
     error->rule = info->name;
     error->message[0] = '\0';
     append(error, "%s.%s%s at offset %u", flow->file->name, flow->method->name, flow->method->descriptor, offset);
-    if (flow_starts_instruction(flow, offset)) append(error, " (%s)", opcode_table[flow->code->code.data[offset]].name);
+    uint32_t opcode = flow_starts_instruction(flow, offset) ? flow->code->code.data[offset] : OPCODE_COUNT;
+    if (opcode < OPCODE_COUNT) append(error, " (%s)", opcode_table[opcode].name);
     append(error, ": ");
     append_list(error, format, arguments);
     append(error, " [rule %s, JVMS %s]", info->name, info->section);
@@ -77,5 +78,6 @@ bool flow_fail_kind(Flow *flow, VerifyRule rule, VType found, const char *wanted
 
 bool flow_fail_type(Flow *flow, VerifyRule rule, VType found, VType wanted) {
     bool premature = vtype_is_uninitialized(found) && vtype_is_object(wanted);
-    return flow_fail_kind(flow, premature ? VERIFY_uninitialized_use : rule, found, vtype_describe(flow->types, wanted));
+    return flow_fail_kind(flow, premature ? VERIFY_uninitialized_use : rule, found,
+                          vtype_describe(flow->types, wanted));
 }

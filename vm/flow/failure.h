@@ -1,5 +1,4 @@
-/* Words the failures of the flow engine. Each function returns false, for its caller to pass on. A failure that follows
- * a failed load is only its symptom, and is reported as that load. */
+/* Words the failures of the flow engine. Each function returns false, for its caller to pass on. */
 #pragma once
 
 #include "vm/flow/engine.h"

@@ -45,8 +45,10 @@ static void list_dead_code(const Inference *inference, MethodFrames *result) {
     result->dead = dead;
 }
 
-bool flow_frames(Arena *arena, Hierarchy *hierarchy, const MethodInfo *method, MethodFrames *frames, ClassError *error) {
-    Inference *inference = inference_new(arena, hierarchy, hierarchy->file_of(hierarchy, hierarchy->current), method, error);
+bool flow_frames(Arena *arena, Hierarchy *hierarchy, const MethodInfo *method, MethodFrames *frames,
+                 ClassError *error) {
+    Inference *inference =
+        inference_new(arena, hierarchy, hierarchy->file_of(hierarchy, hierarchy->current), method, error);
     if (!inference) return false;
     Flow *flow = &inference->flow;
     flow_restore(flow, &inference->entry);
@@ -72,7 +74,8 @@ bool frames_operands_at(const MethodFrames *frames, uint32_t offset, uint32_t lo
     if (!inference_seek(frames->inference, offset)) return false;
     Flow *flow = &frames->inference->flow;
     uint32_t locals = local < flow->locals.count;
-    *frame = (TypeFrame){offset, locals, flow->stack.count, export_slots(flow, flow->locals.slots + local * locals, locals),
-                         export_slots(flow, flow->stack.slots, flow->stack.count)};
+    *frame =
+        (TypeFrame){offset, locals, flow->stack.count, export_slots(flow, flow->locals.slots + local * locals, locals),
+                    export_slots(flow, flow->stack.slots, flow->stack.count)};
     return true;
 }

@@ -61,8 +61,9 @@ typedef struct {
  * ITEM_Top. Returns false and fills `error` only if there is no telling: an instruction that does not decode or has the
  * wrong kind of constant, a branch into an instruction, a stack that underflows or whose depth depends on the path.
  *
- * Only `current`, `load`, `file_of` and `super_of` of the hierarchy are used, and only where two different classes meet.
- * They merge to their closest common superclass; an interface, or a class that does not load, merges to Object. */
+ * Only `current`, `load`, `file_of` and `super_of` of the hierarchy are used, and only where two different classes
+ * meet. They merge to their closest common superclass; an interface, or a class that does not load, merges to Object.
+ */
 bool flow_frames(Arena *arena, Hierarchy *hierarchy, const MethodInfo *method, MethodFrames *frames, ClassError *error);
 
 /* The types before the instruction at `offset`, in the arena of `frames`. Returns false if none starts there, or it is

@@ -10,12 +10,22 @@
 #include <string.h>
 
 static bool starts_block(const Flow *flow, uint32_t offset) {
-    return flow->marks[offset] & (MARK_TARGET | MARK_SUBROUTINE);
+    return flow->marks[offset] & ((const Inference *)flow)->block_marks;
+}
+
+/* HotSpot's verifier merges at every instruction, and so loads a few classes more than merging where paths meet does.
+ * Ours does too, unless the frames of a method would take much memory. */
+static uint8_t choose_block_marks(const Flow *flow) {
+    enum { MOST_SAVED_SLOTS = 1 << 22 };
+    size_t saved_slots = flow->code->code.length * (flow->locals.count + flow->stack_limit);
+    return MARK_TARGET | MARK_SUBROUTINE |
+           (flow->mode == FLOW_INFERRING && saved_slots <= MOST_SAVED_SLOTS ? MARK_INSTRUCTION : 0);
 }
 
 static void make_blocks(Inference *inference) {
     Flow *flow = &inference->flow;
     uint32_t length = (uint32_t)flow->code->code.length;
+    inference->block_marks = choose_block_marks(flow);
     uint32_t count = 1;
     for (uint32_t offset = 1; offset < length; offset++) count += starts_block(flow, offset);
     inference->blocks = ARENA_NEW(flow->arena, Block, count);
@@ -32,12 +42,22 @@ Block *inference_block_at(const Inference *inference, uint32_t offset) {
     return block;
 }
 
+/* Naming a class can load it: see vtypes_confirm_superclasses. */
+static void mention_class(Flow *flow) {
+    Opcode opcode = flow->instruction.general;
+    if (opcode >= OP_getfield && opcode <= OP_invokeinterface)
+        flow_class_at(flow, flow->effect.member.owner);
+    else if (opcode >= OP_new && opcode_slots[opcode].needs_operand)
+        flow_class_at(flow, flow->instruction.index);
+}
+
 /* What holds for every instruction, reached or not. */
 static bool check_code(Inference *inference) {
     Flow *flow = &inference->flow;
     if (flow->mode == FLOW_LENIENT && flow->jsr_count == 0) return true;
     for (uint32_t offset = 0; offset < flow->code->code.length; offset = flow_next_offset(flow)) {
         if (!flow_fetch(flow, offset) || !flow_check_targets(flow)) return false;
+        if (flow->mode == FLOW_INFERRING) mention_class(flow);
         if (flow->mode == FLOW_INFERRING && !flow_check_constraints(flow)) return false;
         if (flow->instruction.general == OP_jsr) subroutines_note_call(inference);
     }
@@ -50,6 +70,7 @@ static bool step(Flow *flow, uint32_t offset) {
     flow->marks[offset] |= MARK_REACHED;
     if (!flow_fetch(flow, offset)) return false;
     if (flow->mode == FLOW_INFERRING && !flow_check_operands(flow)) return false;
+    if (flow->mode == FLOW_INFERRING && flow->effect.result) vtype_of_descriptor(flow->types, flow->effect.result);
     if (!flow_check_depth(flow)) return false;
     if (flow->marks[offset] & MARK_SUBROUTINE) subroutines_drop_uninitialized(flow);
     if (!flow_visit_handlers(flow, inference_merge)) return false;
@@ -59,11 +80,12 @@ static bool step(Flow *flow, uint32_t offset) {
 
 static bool follow_branches(Inference *inference) {
     Flow *flow = &inference->flow;
+    if (opcode_table[flow->instruction.general].control == CONTROL_NEXT) return true;
     if (!flow_check_targets(flow)) return false;
     if (flow->instruction.general == OP_jsr) return subroutines_call(inference);
     if (flow->instruction.general == OP_ret) return subroutines_return(inference);
-    for (uint32_t i = 0, count = branch_count(&flow->instruction); i < count; i++)
-        if (!inference_merge(flow, (uint32_t)branch_target(&flow->instruction, i), ALL_SLOTS)) return false;
+    for (uint32_t left = branch_count(&flow->instruction); left > 0; left--)
+        if (!inference_merge(flow, (uint32_t)branch_target(&flow->instruction, left - 1), ALL_SLOTS)) return false;
     return true;
 }
 
@@ -73,12 +95,13 @@ static bool walk(Inference *inference, const Block *block) {
     flow_restore(flow, &block->frame);
     for (uint32_t offset = block->offset;; flow->work += STEP_COST) {
         if (!step(flow, offset)) return false;
-        if (opcode_table[flow->instruction.general].control != CONTROL_NEXT && !follow_branches(inference)) return false;
-        if (!falls_through(&flow->instruction)) return true;
+        if (!falls_through(&flow->instruction)) return follow_branches(inference);
         offset = flow_next_offset(flow);
         if (offset == flow->code->code.length)
-            return flow->mode == FLOW_LENIENT || flow_fail(flow, VERIFY_code_end, "falls off the end of the code");
-        if (starts_block(flow, offset)) return inference_merge(flow, offset, ALL_SLOTS);
+            return flow->mode == FLOW_LENIENT ? follow_branches(inference)
+                                              : flow_fail(flow, VERIFY_code_end, "falls off the end of the code");
+        if (starts_block(flow, offset)) return inference_merge(flow, offset, ALL_SLOTS) && follow_branches(inference);
+        if (!follow_branches(inference)) return false;
     }
 }
 
@@ -101,10 +124,11 @@ bool inference_run(Inference *inference, Arena *arena, TypeTable *types, const C
     *inference = (Inference){0};
     Flow *flow = &inference->flow;
     if (!flow_start(flow, arena, types, file, method, mode, error)) return false;
-    inference->entry = flow_save(flow);
     make_blocks(inference);
-    return check_code(inference) && flow_check_handlers(flow) && inference_merge(flow, 0, ALL_SLOTS) &&
-           find_fixed_point(inference);
+    if (!check_code(inference) || !flow_check_handlers(flow)) return false;
+    flow_enter(flow);
+    inference->entry = flow_save(flow);
+    return inference_merge(flow, 0, ALL_SLOTS) && find_fixed_point(inference);
 }
 
 Inference *inference_new(Arena *arena, Hierarchy *hierarchy, const ClassFile *file, const MethodInfo *method,

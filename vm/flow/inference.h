@@ -7,18 +7,19 @@
 typedef struct Block {
     SavedFrame frame; /* the types on entry */
     uint32_t offset;
-    uint32_t changes;          /* of `frame`; 0 while nothing has reached the block */
-    struct Block *ret;         /* of a subroutine's entry: where it returns, once that is known */
-    struct Block *last_call;   /* of a subroutine's entry: its last jsr */
+    uint32_t changes;           /* of `frame`; 0 while nothing has reached the block */
+    struct Block *ret;          /* of a subroutine's entry: where it returns, once that is known */
+    struct Block *last_call;    /* of a subroutine's entry: its last jsr */
     struct Block *earlier_call; /* of a jsr: the one before it that calls the same subroutine */
-    uint32_t returned_at;      /* of a jsr: the sum of its own and the ret's `changes` when that last returned here */
+    uint32_t returned_at;       /* of a jsr: the sum of its own and the ret's `changes` when that last returned here */
 } Block;
 
 struct Inference {
-    Flow flow;     /* first, so that a HandlerVisitor gets back here */
+    Flow flow; /* first, so that a HandlerVisitor gets back here */
     SavedFrame entry;
     Block *blocks; /* by offset */
     uint32_t block_count;
+    uint8_t block_marks;  /* those that start a block */
     uint8_t *pending;     /* for each block, whether it is to be walked again */
     uint32_t *level_maps; /* room for subroutines.c */
     const Block *cursor;  /* the block that inference_seek left the engine in, or NULL */

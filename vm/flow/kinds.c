@@ -20,8 +20,12 @@ const SlotKinds *flow_slot_kinds(Arena *arena, const ClassFile *file, const Meth
 
 static void write_row(const Row *row, uint32_t count, uint8_t *kinds) {
     static const uint8_t kind_of_item[] = {
-        [ITEM_Top] = SLOT_UNUSABLE,  [ITEM_Integer] = SLOT_INT, [ITEM_Float] = SLOT_FLOAT,
-        [ITEM_Double] = SLOT_DOUBLE, [ITEM_Long] = SLOT_LONG,   [ITEM_Null] = SLOT_REFERENCE,
+        [ITEM_Top] = SLOT_UNUSABLE,
+        [ITEM_Integer] = SLOT_INT,
+        [ITEM_Float] = SLOT_FLOAT,
+        [ITEM_Double] = SLOT_DOUBLE,
+        [ITEM_Long] = SLOT_LONG,
+        [ITEM_Null] = SLOT_REFERENCE,
         [ITEM_ReturnAddress] = SLOT_RETURN_ADDRESS,
     };
     for (uint32_t i = 0; i < count && i < row->count; i++)

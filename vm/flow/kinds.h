@@ -29,6 +29,7 @@ uint32_t slot_kinds_at(const SlotKinds *analysis, uint32_t offset, uint8_t *kind
 typedef uint32_t ReturnAddressReader(const void *frame, uint32_t slot);
 
 /* As slot_kinds_at, for a frame that is running. A subroutine's callers may each keep something else in a local that it
- * leaves alone, so only the frame's return addresses tell whether that is a reference: a collector must use this form. */
+ * leaves alone, so only the frame's return addresses tell whether that is a reference: a collector must use this form.
+ */
 uint32_t slot_kinds_in_frame(const SlotKinds *analysis, uint32_t offset, ReturnAddressReader *read, const void *frame,
                              uint8_t *kinds);

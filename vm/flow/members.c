@@ -49,7 +49,8 @@ static bool inherits_constant(Flow *flow, const void *klass) {
 /* Whether the instruction names, through a superclass, a protected member of another run-time package. */
 static bool names_foreign_protected(Flow *flow) {
     Hierarchy *hierarchy = flow->types->hierarchy;
-    const void *owner = hierarchy_find_superclass(hierarchy, owner_name(flow));
+    if (!flow_extends(flow, owner_name(flow))) return false;
+    const void *owner = vtype_load(flow->types, flow_class_at(flow, flow->effect.member.owner));
     const void *holder = owner;
     int access = NOT_DECLARED;
     while (holder && (access = declared_access(flow, hierarchy->file_of(hierarchy, holder))) == NOT_DECLARED)
@@ -57,7 +58,8 @@ static bool names_foreign_protected(Flow *flow) {
     if (!holder || !(access & ACC_PROTECTED) || hierarchy->same_runtime_package(hierarchy, holder, hierarchy->current))
         return false;
     /* Type checking looks a field up as resolution does (JVMS 5.4.3.2), so that an interface's constant can hide it. */
-    for (; flow->mode == FLOW_CHECKING && uses_field(flow) && owner != holder; owner = hierarchy->super_of(hierarchy, owner))
+    for (; flow->mode == FLOW_CHECKING && uses_field(flow) && owner != holder;
+         owner = hierarchy->super_of(hierarchy, owner))
         if (inherits_constant(flow, owner)) return false;
     return true;
 }
@@ -122,7 +124,8 @@ static bool check_special_owner(Flow *flow) {
         if (strcmp(owner_name(flow), pool_text(file, file->interfaces.items[i])) == 0) return true;
     return (flow_is_assignable(flow, flow->types->current, owner) &&
             pool_tag(file, flow->instruction.index) == CONSTANT_Methodref) ||
-           flow_fail(flow, VERIFY_special_call, "%s is neither a superclass nor a direct superinterface", owner_name(flow));
+           flow_fail(flow, VERIFY_special_call, "%s is neither a superclass nor a direct superinterface",
+                     owner_name(flow));
 }
 
 /* Fills `flow->wanted` with a type for each slot above the receiver: a call's arguments, or the value for a field.

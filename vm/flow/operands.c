@@ -61,15 +61,16 @@ static bool check_identity_use(Flow *flow, const VType *operands) {
 }
 
 static bool check_athrow(Flow *flow, const VType *operands) {
+    if (flow->mode == FLOW_INFERRING && vtype_is_array(operands[0]))
+        return flow_fail_kind(flow, VERIFY_thrown_type, operands[0], "an object");
     return flow_expect(flow, VERIFY_thrown_type, operands[0], flow_throwable(flow));
 }
 
 static bool check_return(Flow *flow, const VType *operands) {
-    const char *result = descriptor_result(flow->method->descriptor);
-    if ((*result == 'V') != (flow->instruction.opcode == OP_return))
-        return flow_fail(flow, VERIFY_return_type, "the method returns %s", result);
-    if (*result != 'V')
-        return flow_expect(flow, VERIFY_return_type, operands[0], vtype_of_descriptor(flow->types, result));
+    if ((flow->result == ITEM_Top) != (flow->instruction.opcode == OP_return))
+        return flow_fail(flow, VERIFY_return_type, "the method returns %s",
+                         descriptor_result(flow->method->descriptor));
+    if (flow->result != ITEM_Top) return flow_expect(flow, VERIFY_return_type, operands[0], flow->result);
     return !flow->this_uninitialized || strcmp(flow->method->name, "<init>") != 0 ||
            flow_fail(flow, VERIFY_this_initialized, "returns before this() or super() is called");
 }

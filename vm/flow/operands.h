@@ -12,5 +12,11 @@ static inline bool flow_is_assignable(Flow *flow, VType from, VType to) {
     return from == to || (flow->mode == FLOW_CHECKING ? vtype_checks_as : vtype_infers_as)(flow->types, from, to);
 }
 
+/* Whether a proper superclass of the class in hand has this name. To HotSpot's type inference an interface has none. */
+static inline bool flow_extends(const Flow *flow, const char *name) {
+    return (flow->mode == FLOW_CHECKING || !(flow->file->access & ACC_INTERFACE)) &&
+           hierarchy_find_superclass(flow->types->hierarchy, name);
+}
+
 /* Fails by `rule` unless `found` is assignable to `wanted`. */
 bool flow_expect(Flow *flow, VerifyRule rule, VType found, VType wanted);

@@ -4,6 +4,7 @@
 #define INVALID "java/lang/VerifyError", true
 #define MALFORMED "java/lang/ClassFormatError", true
 #define UNREADABLE "java/lang/ClassFormatError", false
+#define UNLINKABLE "java/lang/LinkageError", false
 #define EXHAUSTED "java/lang/OutOfMemoryError", false
 
 const VerifyRuleInfo verify_rules[VERIFY_RULE_COUNT] = {

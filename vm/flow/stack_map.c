@@ -16,6 +16,7 @@ typedef struct {
     Bytes rest;
     uint32_t offset;      /* of the frame being read */
     uint32_t local_count; /* the slots that it declares */
+    bool names_no_new;    /* HotSpot reads on to the end of the list, where it may find worse */
 } MapReader;
 
 #define REFUSE(reader, rule, ...) flow_fail_at((reader)->flow, (reader)->offset, VERIFY_##rule, __VA_ARGS__)
@@ -41,8 +42,15 @@ static bool read_item(MapReader *reader, VType *type) {
         return true;
     }
     *type = vtype_make(ITEM_Uninitialized, operand);
-    return (flow_starts_instruction(flow, operand) && flow->code->code.data[operand] == OP_new) ||
-           REFUSE(reader, stack_map_new, "a frame names offset %u, which has no new", operand);
+    reader->names_no_new |= !flow_starts_instruction(flow, operand) || flow->code->code.data[operand] != OP_new;
+    return true;
+}
+
+static bool check_list(MapReader *reader, const char *limit_name, uint32_t slots, uint32_t limit) {
+    if (reader->names_no_new)
+        return REFUSE(reader, stack_map_new, "a frame has an uninitialised object that no new makes");
+    return slots <= limit ||
+           REFUSE(reader, stack_map_size, "a frame needs %s %u, but it is %u", limit_name, slots, limit);
 }
 
 static bool append_locals(MapReader *reader, uint32_t count) {
@@ -54,9 +62,7 @@ static bool append_locals(MapReader *reader, uint32_t count) {
         flow->this_uninitialized |= type == ITEM_UninitializedThis;
         reader->local_count += 1 + vtype_is_wide(type);
     }
-    return reader->local_count <= flow->code->max_locals ||
-           REFUSE(reader, stack_map_size, "a frame has %u locals, but max_locals is %u", reader->local_count,
-                  flow->code->max_locals);
+    return check_list(reader, "max_locals", reader->local_count, flow->code->max_locals);
 }
 
 static bool read_stack(MapReader *reader, uint32_t count) {
@@ -68,8 +74,7 @@ static bool read_stack(MapReader *reader, uint32_t count) {
         depth += 1 + vtype_is_wide(type);
         if (depth <= flow->stack_limit) flow_push(flow, type);
     }
-    return depth <= flow->stack_limit ||
-           REFUSE(reader, stack_map_size, "a frame has a stack of %u, but max_stack is %u", depth, flow->stack_limit);
+    return check_list(reader, "max_stack", depth, flow->stack_limit);
 }
 
 static bool chop_locals(MapReader *reader, uint32_t count) {
@@ -77,7 +82,8 @@ static bool chop_locals(MapReader *reader, uint32_t count) {
     for (; count > 0; count--) {
         if (reader->local_count == 0) return REFUSE(reader, stack_map_size, "a frame chops more locals than there are");
         reader->local_count--;
-        if (reader->local_count > 0 && vtype_is_wide(flow->locals.slots[reader->local_count - 1])) reader->local_count--;
+        if (reader->local_count > 0 && vtype_is_wide(flow->locals.slots[reader->local_count - 1]))
+            reader->local_count--;
         flow_set_local(flow, reader->local_count, ITEM_Top);
     }
     if (!flow->this_uninitialized) return true;
@@ -105,7 +111,8 @@ static bool read_frame(MapReader *reader) {
     reader->flow->stack.count = 0;
     if (kind < SAME_LOCALS_1_STACK_ITEM) return true;
     if (kind < FIRST_RESERVED || kind == SAME_LOCALS_1_STACK_ITEM_EXTENDED) return read_stack(reader, 1);
-    if (kind < SAME_LOCALS_1_STACK_ITEM_EXTENDED) return REFUSE(reader, stack_map_tag, "frame type %u is reserved", kind);
+    if (kind < SAME_LOCALS_1_STACK_ITEM_EXTENDED)
+        return REFUSE(reader, stack_map_tag, "frame type %u is reserved", kind);
     if (kind < SAME_FRAME_EXTENDED) return chop_locals(reader, SAME_FRAME_EXTENDED - kind);
     return kind < FULL_FRAME ? append_locals(reader, kind - SAME_FRAME_EXTENDED) : read_full_frame(reader);
 }
@@ -117,7 +124,8 @@ bool stack_map_read(Flow *flow, StackMap *map) {
     if (reader.rest.length == 0) return true;
     if (!read_number(&reader, 2, &count)) return false;
     SavedFrame entry = flow_save(flow);
-    DeclaredFrame *frames = ARENA_NEW(flow->arena, DeclaredFrame, count < reader.rest.length ? count : reader.rest.length);
+    DeclaredFrame *frames =
+        ARENA_NEW(flow->arena, DeclaredFrame, count < reader.rest.length ? count : reader.rest.length);
     for (uint32_t i = 0; i < count; i++, reader.offset++) {
         if (!read_frame(&reader) || !flow_spend(flow, 1)) return false;
         if (!flow_starts_instruction(flow, reader.offset))

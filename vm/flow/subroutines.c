@@ -112,7 +112,8 @@ static LevelMaps list_entries(Inference *inference, const Subroutine *known) {
     Flow *flow = &inference->flow;
     size_t levels = flow->jsr_count + 1;
     if (!inference->level_maps) inference->level_maps = ARENA_NEW(flow->arena, uint32_t, 2 * levels);
-    LevelMaps maps = {inference->level_maps, inference->level_maps + levels, level_of(known), level_of(flow->subroutine)};
+    LevelMaps maps = {inference->level_maps, inference->level_maps + levels, level_of(known),
+                      level_of(flow->subroutine)};
     for (; known; known = known->caller) maps.known[known->level] = known->entry;
     for (const Subroutine *each = flow->subroutine; each; each = each->caller) maps.arriving[each->level] = each->entry;
     return maps;
@@ -156,7 +157,8 @@ static bool merge_different_subroutines(Inference *inference, SavedFrame *known)
 
 bool subroutines_merge(Inference *inference, SavedFrame *known, SlotRange locals) {
     Flow *flow = &inference->flow;
-    if (!same_subroutines(flow, known->subroutine, flow->subroutine)) return merge_different_subroutines(inference, known);
+    if (!same_subroutines(flow, known->subroutine, flow->subroutine))
+        return merge_different_subroutines(inference, known);
     bool changed = false;
     for (; row_find_difference(&flow->touched, &known->touched, &locals); locals.start++) {
         if (flow->touched.slots[locals.start] < saved_row_get(&known->touched, locals.start)) continue;

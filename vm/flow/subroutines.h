@@ -1,5 +1,5 @@
-/* jsr and ret in type inference (JVMS 4.10.2.5). A subroutine is analysed once for all its callers. When it returns, the
- * locals that it did not use get back the types that they had at the call. */
+/* jsr and ret in type inference (JVMS 4.10.2.5). A subroutine is analysed once for all its callers. When it returns,
+ * the locals that it did not use get back the types that they had at the call. */
 #pragma once
 
 #include "vm/flow/inference.h"

@@ -14,7 +14,8 @@ const void *hierarchy_find_superclass(Hierarchy *hierarchy, const char *name) {
 }
 
 static bool is_array_interface(TypeTable *types, VType type) {
-    return type == vtype_of_class(types, "java/lang/Cloneable") || type == vtype_of_class(types, "java/io/Serializable");
+    return type == vtype_of_class(types, "java/lang/Cloneable") ||
+           type == vtype_of_class(types, "java/io/Serializable");
 }
 
 /* For a `to` that is no array. Any class passes for an interface, which is checked when the code runs. */
@@ -57,10 +58,7 @@ static VType blur_primitive_array(VType type) {
 bool vtype_infers_as(TypeTable *types, VType from, VType to) {
     if (from == to || vtype_tag(from) != ITEM_Object || vtype_tag(to) != ITEM_Object)
         return vtype_checks_as(types, from, to);
-    if (to != blur_primitive_array(to)) {
-        vtype_merge(types, from, to); /* HotSpot decides by merging, so it may load a class before it says no */
-        return false;
-    }
+    if (to != blur_primitive_array(to)) return false;
     if (vtype_is_array(from) && is_array_interface(types, to)) return true;
     from = blur_primitive_array(from);
     strip_shared_dimensions(&from, &to);
@@ -91,7 +89,7 @@ static VType common_superclass(TypeTable *types, VType a, VType b) {
         first = hierarchy->super_of(hierarchy, first);
         second = hierarchy->super_of(hierarchy, second);
     }
-    return first ? vtype_of_class(types, hierarchy->file_of(hierarchy, first)->name) : VTYPE_OBJECT;
+    return first ? vtype_of_superclass(types, first) : VTYPE_OBJECT;
 }
 
 VType vtype_merge(TypeTable *types, VType a, VType b) {

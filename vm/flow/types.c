@@ -7,6 +7,7 @@ struct ClassName {
     const char *text; /* may point into a descriptor, and so end in a semicolon */
     uint32_t length, hash;
     const void *klass; /* once loaded */
+    bool is_unasked;   /* `klass` was met as a superclass, and the loader is yet to be asked for this name */
 };
 
 enum { FIRST_CAPACITY = 16, MAX_NAMES = UINT32_MAX / VTYPE_PAYLOAD - FIRST_CLASS_NUMBER };
@@ -34,13 +35,17 @@ static void grow(TypeTable *types) {
     }
 }
 
+static ClassName *element_of(const TypeTable *types, VType type) {
+    return &types->names[vtype_payload(type) - FIRST_CLASS_NUMBER];
+}
+
 static VType intern(TypeTable *types, const char *text, size_t length) {
     if (UNLIKELY(types->count == MAX_NAMES)) {
         types->exhausted = true;
         return VTYPE_OBJECT;
     }
     if (types->count == types->capacity) grow(types);
-    ClassName name = {text, (uint32_t)length, hash_bytes(text, length), NULL};
+    ClassName name = {text, (uint32_t)length, hash_bytes(text, length), NULL, false};
     uint32_t *bucket = find_bucket(types, &name);
     if (!*bucket) {
         types->names[types->count] = name;
@@ -49,8 +54,15 @@ static VType intern(TypeTable *types, const char *text, size_t length) {
     return vtype_make(ITEM_Object, FIRST_CLASS_NUMBER + *bucket - 1);
 }
 
-static ClassName *element_of(const TypeTable *types, VType type) {
-    return &types->names[vtype_payload(type) - FIRST_CLASS_NUMBER];
+static VType intern_mention(TypeTable *types, const char *text, size_t length) {
+    VType type = intern(types, text, length);
+    ClassName *name = element_of(types, type);
+    if (UNLIKELY(name->is_unasked)) {
+        name->is_unasked = false;
+        name->klass = NULL;
+        vtype_load(types, type);
+    }
+    return type;
 }
 
 void vtypes_init(TypeTable *types, Arena *arena, Hierarchy *hierarchy) {
@@ -69,14 +81,36 @@ VType vtype_parse(TypeTable *types, const char **cursor) {
     if (!types->hierarchy) return ITEM_Null;
     const char *element = start;
     while (*element == '[') element++;
-    VType type = *element == 'L' ? intern(types, element + 1, (size_t)(end - element - 2))
+    VType type = *element == 'L' ? intern_mention(types, element + 1, (size_t)(end - element - 2))
                                  : vtype_make(ITEM_Object, (uint32_t)*element);
     return type + (uint8_t)(element - start) * VTYPE_DIMENSION;
 }
 
 VType vtype_of_class(TypeTable *types, const char *name) {
     if (!types->hierarchy) return ITEM_Null;
-    return *name == '[' ? vtype_of_descriptor(types, name) : intern(types, name, strlen(name));
+    return *name == '[' ? vtype_of_descriptor(types, name) : intern_mention(types, name, strlen(name));
+}
+
+VType vtype_of_superclass(TypeTable *types, const void *klass) {
+    const char *text = types->hierarchy->file_of(types->hierarchy, klass)->name;
+    uint32_t known_names = types->count;
+    VType type = intern(types, text, strlen(text));
+    ClassName *name = element_of(types, type);
+    if (types->count == known_names) {
+        if (types->confirms_superclasses) vtype_load(types, type);
+    } else {
+        name->klass = klass;
+        name->is_unasked = types->confirms_superclasses;
+    }
+    return type;
+}
+
+void vtypes_confirm_superclasses(TypeTable *types) {
+    Hierarchy *hierarchy = types->hierarchy;
+    types->confirms_superclasses = true;
+    vtype_of_class(types, "java/lang/Throwable");
+    for (const void *klass = hierarchy->current; (klass = hierarchy->super_of(hierarchy, klass));)
+        vtype_of_superclass(types, klass);
 }
 
 static const char *array_name(TypeTable *types, VType type) {

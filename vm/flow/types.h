@@ -26,6 +26,7 @@ typedef struct {
     ClassName *names;
     uint32_t *buckets; /* twice `capacity` of them, each 0 or 1 more than an index of `names` */
     uint32_t count, capacity;
+    bool confirms_superclasses;
     bool load_failed;
     bool exhausted; /* there were more names than numbers, so types cannot be trusted */
 } TypeTable;
@@ -65,6 +66,13 @@ static inline VType vtype_of_descriptor(TypeTable *types, const char *text) { re
 
 /* The type of a class or array, named as a Class constant names it. The text must outlive the table. */
 VType vtype_of_class(TypeTable *types, const char *name);
+
+/* The type of a class that was reached by walking up from another. */
+VType vtype_of_superclass(TypeTable *types, const void *klass);
+
+/* For verification by type inference. On HotSpot, once a class is both met as a superclass and named, its name is
+ * loaded, to see whether the two are the same. The superclasses of the class in hand are met here. */
+void vtypes_confirm_superclasses(TypeTable *types);
 
 /* The reverse of vtype_of_class, for an ITEM_Object. */
 const char *vtype_class_name(TypeTable *types, VType type);

@@ -6,42 +6,55 @@
 
 enum { FIRST_VERSION_WITH_STACK_MAPS = 50 };
 
-/* On failure, sets `broken` to the rule that the method breaks. */
-static bool verify_method(TypeTable *types, const ClassFile *file, const MethodInfo *method, FlowMode mode,
-                          ClassError *error, VerifyRule *broken) {
+typedef enum {
+    VALID,
+    INVALID,
+    WORTH_INFERRING, /* invalid, unless version 50 passes type inference */
+    UNLINKABLE,      /* invalid, but HotSpot finds out only once all methods are verified */
+} Verdict;
+
+static Verdict judge(Flow *flow, bool passed) {
+    if (flow->types->exhausted) passed = flow_fail_at(flow, 0, VERIFY_too_complex, "the class names too many others");
+    if (flow->types->load_failed) return INVALID;
+    if (!passed) return verify_rules[flow->broken].fails_over ? WORTH_INFERRING : INVALID;
+    if (!(flow->marks[flow->code->code.length] & MARK_TARGET)) return VALID;
+    flow_fail_at(flow, (uint32_t)flow->code->code.length, VERIFY_subroutine_at_end, "a jsr would return here");
+    return UNLINKABLE;
+}
+
+static Verdict verify_method(TypeTable *types, const ClassFile *file, const MethodInfo *method, FlowMode mode,
+                             ClassError *error) {
     Arena arena = {0};
     Checking checking;
     Inference inference;
     Flow *flow = mode == FLOW_CHECKING ? &checking.flow : &inference.flow;
     bool valid = mode == FLOW_CHECKING ? checking_run(&checking, &arena, types, file, method, error)
                                        : inference_run(&inference, &arena, types, file, method, mode, error);
-    if (types->exhausted) valid = flow_fail_at(flow, 0, VERIFY_too_complex, "the class names too many others");
-    *broken = flow->broken;
+    Verdict verdict = judge(flow, valid);
     arena_free(&arena);
-    return valid;
+    return verdict;
 }
 
-static bool verify_methods(TypeTable *types, const ClassFile *file, FlowMode mode, ClassError *error, VerifyRule *broken) {
-    for (uint32_t i = 0; i < file->method_count; i++)
-        if (file->methods[i].code && !verify_method(types, file, &file->methods[i], mode, error, broken)) return false;
-    return true;
-}
-
-static bool verify_by_version(TypeTable *types, const ClassFile *file, ClassError *error) {
-    VerifyRule broken = VERIFY_RULE_COUNT;
-    if (file->major_version >= FIRST_VERSION_WITH_STACK_MAPS) {
-        if (verify_methods(types, file, FLOW_CHECKING, error, &broken)) return true;
-        if (file->major_version > FIRST_VERSION_WITH_STACK_MAPS || types->load_failed || !verify_rules[broken].fails_over)
-            return false;
-    }
-    return verify_methods(types, file, FLOW_INFERRING, error, &broken);
-}
-
-bool verify_class(Hierarchy *hierarchy, ClassError *error) {
+static Verdict verify_methods(Hierarchy *hierarchy, const ClassFile *file, FlowMode mode, ClassError *error) {
     Arena arena = {0};
     TypeTable types;
     vtypes_init(&types, &arena, hierarchy);
-    bool valid = verify_by_version(&types, hierarchy->file_of(hierarchy, hierarchy->current), error);
+    if (mode == FLOW_INFERRING) vtypes_confirm_superclasses(&types);
+    Verdict verdict = types.load_failed ? INVALID : VALID;
+    for (uint32_t i = 0; i < file->method_count && (verdict == VALID || verdict == UNLINKABLE); i++) {
+        Verdict next = file->methods[i].code ? verify_method(&types, file, &file->methods[i], mode, error) : VALID;
+        if (next != VALID) verdict = next;
+    }
+    if (types.load_failed) error->exception = NULL;
     arena_free(&arena);
-    return valid;
+    return verdict;
+}
+
+bool verify_class(Hierarchy *hierarchy, ClassError *error) {
+    const ClassFile *file = hierarchy->file_of(hierarchy, hierarchy->current);
+    if (file->major_version >= FIRST_VERSION_WITH_STACK_MAPS) {
+        Verdict verdict = verify_methods(hierarchy, file, FLOW_CHECKING, error);
+        if (verdict != WORTH_INFERRING || file->major_version > FIRST_VERSION_WITH_STACK_MAPS) return verdict == VALID;
+    }
+    return verify_methods(hierarchy, file, FLOW_INFERRING, error) == VALID;
 }

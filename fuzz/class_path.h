@@ -1,0 +1,35 @@
+/* Loads and verifies classes without a VM. A class path stands for a class loader that tries its own classes first and
+ * then its parent; the one without a parent reads the JDK's image. It judges what the parser and the verifier judge,
+ * and not whether a class may extend its superclass. */
+#pragma once
+
+#include "fuzz/model/case.h"
+#include "vm/base/map.h"
+#include "vm/classfile/classfile.h"
+#include "vm/classfile/image.h"
+
+typedef struct ClassPath {
+    struct ClassPath *parent;
+    const Image *image; /* without a parent */
+    Arena arena;
+    Map classes;                /* its own, and those that it has had from its parent */
+    VEC(const char *) requests; /* the names that a JVM would have asked the loader for, in order */
+} ClassPath;
+
+typedef struct PathClass PathClass;
+
+/* Ends the process if the JDK has no image. */
+ClassPath class_path_of_jdk(void);
+
+/* Offers a class, which is parsed when it is first needed. The name and the bytes are borrowed. */
+void class_path_add(ClassPath *path, const char *name, Bytes bytes);
+
+/* Parses the class and its supertypes. Returns NULL and fills `error` if one is missing or malformed. */
+PathClass *class_path_load(ClassPath *path, const char *name, ClassError *error);
+
+/* Verifies the supertypes of a class, and then the class. */
+bool class_path_link(PathClass *klass, ClassError *error);
+
+const ClassFile *class_path_file(const PathClass *klass);
+
+void class_path_free(ClassPath *path);
