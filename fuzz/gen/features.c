@@ -1,0 +1,28 @@
+#include "fuzz/gen/features.h"
+
+#include <glib.h>
+
+const FeatureInfo feature_table[FEATURE_COUNT] = {
+#define FEATURE(id, name, percent, oldest, newest, description) {name, description, percent, oldest, newest},
+#include "fuzz/gen/features.def"
+#undef FEATURE
+};
+
+static char *unknown_feature(const char *name) {
+    g_autofree char *escaped = g_strescape(name, NULL);
+    g_autoptr(GString) known = g_string_new(NULL);
+    for (int i = 0; i < FEATURE_COUNT; i++) g_string_append_printf(known, "%s%s", i ? ", " : "", feature_table[i].name);
+    return xformat("there is no feature '%s'; the features are %s", escaped, known->str);
+}
+
+char *features_parse(const char *list, FeatureSet *set) {
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    for (char **name = names; *name; name++) {
+        if (!*g_strstrip(*name)) continue;
+        int found = 0;
+        while (found < FEATURE_COUNT && g_ascii_strcasecmp(feature_table[found].name, *name) != 0) found++;
+        if (found == FEATURE_COUNT) return unknown_feature(*name);
+        *set |= FEATURE_BIT(found);
+    }
+    return NULL;
+}

@@ -1,0 +1,73 @@
+#include "fuzz/gen/generate.h"
+
+#include "fuzz/gen/calls.h"
+#include "fuzz/gen/family.h"
+#include "fuzz/model/writer.h"
+
+#include <inttypes.h>
+
+enum { USUAL_REPEATS = 48, HOT_REPEATS = 20000 };
+
+/* Most often where rules change: 49, 50, 51, 52, 53, 55, and the newest. */
+static const uint16_t versions[] = {45, 46, 47, 48, 49, 49, 49, 50, 50, 51, 51, 52, 52, 52, 53,
+                                    54, 55, 55, 55, 56, 57, 58, 59, 60, 61, 61, 61, 61, 61, 61};
+
+/* A feature that is turned on brings these with it, where they are allowed. */
+static const FeatureSet companions[FEATURE_COUNT] = {
+    [FEATURE_IRREDUCIBLE] = NEEDS(LOOPS),
+    [FEATURE_SUBCLASSES] = NEEDS(OBJECTS) | NEEDS(CALLS),
+    [FEATURE_INTERFACES] = NEEDS(OBJECTS) | NEEDS(CALLS),
+};
+
+static void choose_features(Program *program, const GenOptions *options) {
+    program->version = options->class_version ? options->class_version : PICK(program, versions);
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
+        const FeatureInfo *info = &feature_table[feature];
+        if (program->version < info->oldest || program->version > info->newest) continue;
+        if (options->without & FEATURE_BIT(feature)) continue;
+        program->allowed |= FEATURE_BIT(feature);
+        if (CHANCE(program, info->percent)) program->features |= FEATURE_BIT(feature) | companions[feature];
+    }
+    if (options->hot_loops) program->features |= NEEDS(LOOPS);
+    program->features &= program->allowed;
+}
+
+static void add_initialiser(Program *program, const Type *owner) {
+    static const Routine initialiser = {
+        .result = &void_type, .access = ACC_STATIC, .name = "<clinit>", .descriptor = "()V"};
+    Body body;
+    body_open(&body, program, owner, &initialiser, 20);
+    fill_body(&body);
+}
+
+static void add_methods(Program *program) {
+    program->array_length = 2 << BETWEEN(program, 0, 2);
+    program->spare_routines = BETWEEN(program, 1, 3);
+    plan_constructs(program);
+    int count = BETWEEN(program, 1, 3), size = BETWEEN(program, 40, 150) / count;
+    for (int i = 0; i < count; i++) add_entry(program, CHANCE(program, 15) ? 15 : size);
+    if (uses(program, FEATURE_STATICS) && CHANCE(program, 15))
+        add_initialiser(program, program->family.count ? PICK_ITEM(program, program->family) : program->host);
+}
+
+GenInfo gen_case(uint64_t seed, const GenOptions *options, Case *out) {
+    Arena arena = {0};
+    Random random = {seed};
+    random.state = random_bits(&random);
+    Program program = {
+        .arena = &arena, .random = &random, .most_repeats = options->hot_loops ? HOT_REPEATS : USUAL_REPEATS};
+    choose_features(&program, options);
+    add_family(&program);
+    add_methods(&program);
+    GenInfo info = {.kind = GEN_VALID, .class_version = program.version, .features = program.features};
+    ModelError error;
+    if (!model_write(&program.model, NULL, out, &error))
+        fatal("the generator cannot write the case of seed %" PRIu64 ": %s", seed, error.message);
+    arena_free(&arena);
+    return info;
+}
+
+uint64_t gen_case_seed(uint64_t campaign_seed, uint64_t index) {
+    Random campaign = {campaign_seed};
+    return random_bits(&campaign) + index;
+}
