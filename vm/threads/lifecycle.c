@@ -48,6 +48,7 @@ static void thread_free(Thread *thread) {
     pthread_cond_destroy(&thread->wakeup);
     VEC_FREE(thread->locks);
     VEC_FREE(thread->local_frames);
+    VEC_FREE(thread->free_locals);
     free(thread);
 }
 

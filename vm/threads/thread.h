@@ -63,6 +63,8 @@ struct Thread {
     bool in_native;              /* native code runs, without the turn unless `critical_depth` */
     uint32_t critical_depth;     /* open critical regions */
     VEC(Object **) local_frames; /* handle_top at each PushLocalFrame */
+    VEC(Object **) free_locals;  /* deleted local handles, some of them since reused or gone */
+    Object **native_floor;       /* handle_top when the innermost native method began */
 
     TurnState turn;
     pthread_cond_t wakeup;

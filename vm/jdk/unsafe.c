@@ -1,0 +1,233 @@
+/* jdk.internal.misc.Unsafe. One thread runs at a time, so plain loads and stores are atomic and ordered. */
+#include "vm/classes/define.h"
+#include "vm/classes/link.h"
+#include "vm/classes/names.h"
+#include "vm/heap/allocate.h"
+#include "vm/interp/throw.h"
+#include "vm/jdk/members.h"
+#include "vm/jdk/natives.h"
+#include "vm/jni/calls.h"
+#include "vm/jni/references.h"
+#include "vm/threads/lifecycle.h"
+#include "vm/threads/waiting.h"
+
+/* Without a base, the offset is an address. */
+static inline void *locate(jobject base, jlong offset) { return (void *)((uintptr_t)deref(base) + (uintptr_t)offset); }
+
+/* The address need not be aligned. */
+#define PRIMITIVE(Name, Type, letter, member)                                                                          \
+    static Type get_##Type(JNIEnv *env, jobject unsafe, jobject base, jlong offset) {                                  \
+        Type value;                                                                                                    \
+        memcpy(&value, locate(base, offset), sizeof value);                                                            \
+        return value;                                                                                                  \
+    }                                                                                                                  \
+    static void put_##Type(JNIEnv *env, jobject unsafe, jobject base, jlong offset, Type value) {                      \
+        memcpy(locate(base, offset), &value, sizeof value);                                                            \
+    }
+#include "vm/jni/types.def"
+#undef PRIMITIVE
+
+#define EXCHANGE(Type)                                                                                                 \
+    static Type exchange_##Type(JNIEnv *env, jobject unsafe, jobject base, jlong offset, Type expected, Type value) {  \
+        Type found = get_##Type(env, unsafe, base, offset);                                                            \
+        if (found == expected) put_##Type(env, unsafe, base, offset, value);                                           \
+        return found;                                                                                                  \
+    }                                                                                                                  \
+    static jboolean swap_##Type(JNIEnv *env, jobject unsafe, jobject base, jlong offset, Type expected, Type value) {  \
+        return exchange_##Type(env, unsafe, base, offset, expected, value) == expected;                                \
+    }
+EXCHANGE(jint)
+EXCHANGE(jlong)
+
+static jobject get_reference(JNIEnv *env, jobject unsafe, jobject base, jlong offset) {
+    return hold(thread_of(env), *(Object **)locate(base, offset));
+}
+
+static void put_reference(JNIEnv *env, jobject unsafe, jobject base, jlong offset, jobject value) {
+    Object **slot = (Object **)locate(base, offset);
+    if (base)
+        store_ref(slot, deref(value));
+    else
+        *slot = deref(value);
+}
+
+static jobject exchange_reference(JNIEnv *env, jobject unsafe, jobject base, jlong offset, jobject expected,
+                                  jobject value) {
+    jobject found = get_reference(env, unsafe, base, offset);
+    if (deref(found) == deref(expected)) put_reference(env, unsafe, base, offset, value);
+    return found;
+}
+
+static jboolean swap_reference(JNIEnv *env, jobject unsafe, jobject base, jlong offset, jobject expected,
+                               jobject value) {
+    return deref(exchange_reference(env, unsafe, base, offset, expected, value)) == deref(expected);
+}
+
+static jobject get_uncompressed_object(JNIEnv *env, jobject unsafe, jlong address) {
+    return get_reference(env, unsafe, NULL, address);
+}
+
+static void do_nothing(JNIEnv *env, jobject unsafe) {}
+
+static jlong reallocate_memory(JNIEnv *env, jobject unsafe, jlong address, jlong size) {
+    return (jlong)(uintptr_t)realloc(locate(NULL, address), (size_t)size);
+}
+
+static jlong allocate_memory(JNIEnv *env, jobject unsafe, jlong size) { return (jlong)(uintptr_t)malloc((size_t)size); }
+
+static void free_memory(JNIEnv *env, jobject unsafe, jlong address) { free(locate(NULL, address)); }
+
+static void set_memory(JNIEnv *env, jobject unsafe, jobject base, jlong offset, jlong size, jbyte value) {
+    memset(locate(base, offset), value, (size_t)size);
+}
+
+static void copy_memory(JNIEnv *env, jobject unsafe, jobject from, jlong from_offset, jobject to, jlong to_offset,
+                        jlong size) {
+    memmove(locate(to, to_offset), locate(from, from_offset), (size_t)size);
+}
+
+static void copy_swap_memory(JNIEnv *env, jobject unsafe, jobject from, jlong from_offset, jobject to, jlong to_offset,
+                             jlong size, jlong element_size) {
+    copy_memory(env, unsafe, from, from_offset, to, to_offset, size);
+    uint8_t *element = locate(to, to_offset);
+    for (; size >= element_size; size -= element_size, element += element_size)
+        for (uint8_t *low = element, *high = element + element_size - 1; low < high; low++, high--) {
+            uint8_t byte = *low;
+            *low = *high;
+            *high = byte;
+        }
+}
+
+static jlong reflected_offset(JNIEnv *env, jobject reflected, bool is_static) {
+    const Field *field = field_of_reflected(deref(reflected));
+    if (field_is(field, ACC_STATIC) != is_static) throw_new(thread_of(env), "java/lang/IllegalArgumentException", NULL);
+    return field->offset;
+}
+
+static jlong instance_offset(JNIEnv *env, jobject unsafe, jobject field) { return reflected_offset(env, field, false); }
+static jlong static_offset(JNIEnv *env, jobject unsafe, jobject field) { return reflected_offset(env, field, true); }
+
+static jobject static_base(JNIEnv *env, jobject unsafe, jobject field) {
+    static_offset(env, unsafe, field);
+    return hold(thread_of(env), field_of_reflected(deref(field))->owner->mirror);
+}
+
+static jlong named_offset(JNIEnv *env, jobject unsafe, jclass type, jstring name) {
+    const Class *klass = class_of_handle(type);
+    char *text = string_text(deref(name));
+    uint32_t index = 0;
+    while (index < klass->field_count && strcmp(klass->fields[index].info->name, text) != 0) index++;
+    free(text);
+    if (index < klass->field_count) return klass->fields[index].offset;
+    throw_new(thread_of(env), "java/lang/InternalError", NULL);
+    return 0;
+}
+
+static jint array_index_scale(JNIEnv *env, jobject unsafe, jclass type) {
+    const Class *klass = class_of_handle(type);
+    if (!klass->component)
+        throw_new(thread_of(env), "java/lang/NoClassDefFoundError", "java/lang/InvalidClassException");
+    return 1 << klass->element_shift;
+}
+
+static jint array_base_offset(JNIEnv *env, jobject unsafe, jclass type) {
+    array_index_scale(env, unsafe, type);
+    return ARRAY_DATA_OFFSET;
+}
+
+static jboolean should_be_initialized(JNIEnv *env, jobject unsafe, jclass type) {
+    const Class *klass = class_of_handle(type);
+    return klass->file && klass->state != CLASS_INITIALIZED;
+}
+
+static void ensure_initialized(JNIEnv *env, jobject unsafe, jclass type) {
+    initialize_class(thread_of(env), class_of_handle(type));
+}
+
+static jobject allocate_unconstructed(JNIEnv *env, jobject unsafe, jclass type) {
+    Thread *thread = thread_of(env);
+    if (type) return hold(thread, allocate_instance(thread, class_of_handle(type)));
+    throw_null_pointer(thread);
+    return NULL;
+}
+
+static jclass define(JNIEnv *env, jobject unsafe, jstring name, jbyteArray bytes, jint offset, jint length,
+                     jobject loader, jobject domain) {
+    Thread *thread = thread_of(env);
+    if (offset < 0 || length < 0 || offset > deref(bytes)->length - length) {
+        throw_new(thread, "java/lang/ArrayIndexOutOfBoundsException", NULL);
+        return NULL;
+    }
+    SCRATCH_ARENA(scratch);
+    char *text = string_text(deref(name));
+    Definition definition = {
+        .loader = loader_of(deref(loader)),
+        .name = text ? slashed_name(&scratch, text) : NULL,
+        .bytes = {arena_copy(&scratch, ELEMENTS(char, deref(bytes)) + offset, (size_t)length), (size_t)length},
+        .protection_domain = domain,
+    };
+    free(text);
+    const Class *klass = define_class(thread, &definition);
+    return klass ? hold(thread, klass->mirror) : NULL;
+}
+
+static void throw_exception(JNIEnv *env, jobject unsafe, jthrowable exception) { (*env)->Throw(env, exception); }
+
+static void park(JNIEnv *env, jobject unsafe, jboolean absolute, jlong time) {
+    thread_park(thread_of(env), absolute, time);
+}
+
+static void unpark(JNIEnv *env, jobject unsafe, jobject peer) {
+    Thread *target = peer && is_subtype(deref(peer)->klass, vm.known.Thread) ? thread_of_peer(deref(peer)) : NULL;
+    if (target) thread_unpark(target);
+}
+
+static jint load_average(JNIEnv *env, jobject unsafe, jdoubleArray averages, jint count) {
+    return getloadavg(ELEMENTS(double, deref(averages)), count);
+}
+
+const VmNative unsafe_natives[] = {
+#define PRIMITIVE(Name, Type, letter, member)                                                                          \
+    {"get" #Name, get_##Type}, {"get" #Name "Volatile", get_##Type}, {"put" #Name, put_##Type},                        \
+        {"put" #Name "Volatile", put_##Type},
+#include "vm/jni/types.def"
+    {"getReference", get_reference},
+    {"getReferenceVolatile", get_reference},
+    {"putReference", put_reference},
+    {"putReferenceVolatile", put_reference},
+    {"getUncompressedObject", get_uncompressed_object},
+    {"compareAndExchangeInt", exchange_jint},
+    {"compareAndExchangeLong", exchange_jlong},
+    {"compareAndExchangeReference", exchange_reference},
+    {"compareAndSetInt", swap_jint},
+    {"compareAndSetLong", swap_jlong},
+    {"compareAndSetReference", swap_reference},
+    {"registerNatives", do_nothing},
+    {"loadFence", do_nothing},
+    {"storeFence", do_nothing},
+    {"fullFence", do_nothing},
+    {"writeback0", do_nothing},
+    {"writebackPreSync0", do_nothing},
+    {"writebackPostSync0", do_nothing},
+    {"allocateMemory0", allocate_memory},
+    {"reallocateMemory0", reallocate_memory},
+    {"freeMemory0", free_memory},
+    {"setMemory0", set_memory},
+    {"copyMemory0", copy_memory},
+    {"copySwapMemory0", copy_swap_memory},
+    {"objectFieldOffset0", instance_offset},
+    {"objectFieldOffset1", named_offset},
+    {"staticFieldOffset0", static_offset},
+    {"staticFieldBase0", static_base},
+    {"arrayBaseOffset0", array_base_offset},
+    {"arrayIndexScale0", array_index_scale},
+    {"shouldBeInitialized0", should_be_initialized},
+    {"ensureClassInitialized0", ensure_initialized},
+    {"allocateInstance", allocate_unconstructed},
+    {"defineClass0", define},
+    {"throwException", throw_exception},
+    {"park", park},
+    {"unpark", unpark},
+    {"getLoadAverage0", load_average},
+    {0},
+};

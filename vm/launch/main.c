@@ -1,0 +1,86 @@
+/* jvmdiff-java: the JDK's own launcher, libjli, on this project's libjvm.so. Running it in this process saves an exec,
+ * and lets a sanitizer's runtime, which has to be in the executable, serve the library. */
+#include "vm/base/memory.h"
+
+#include <jni.h>
+#include <libgen.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The JDK installs no header for libjli. */
+typedef struct {
+    char **elements;
+    size_t size, capacity;
+} JliList;
+
+JliList *JLI_List_new(size_t capacity);
+void JLI_List_add(JliList *list, char *element);
+void JLI_InitArgProcessing(jboolean is_tool, jboolean disable_argument_files);
+jboolean JLI_AddArgsFromEnvVar(JliList *arguments, const char *variable);
+JliList *JLI_PreprocessArg(const char *argument, jboolean expand_source_option);
+int JLI_GetAppArgIndex(void);
+int JLI_Launch(int argc, char **argv, int tool_argc, const char **tool_argv, int class_path_count,
+               const char **class_path, const char *full_version, const char *dot_version, const char *program,
+               const char *launcher, jboolean is_tool, jboolean expand_wildcards, jboolean windowed, jint unused);
+
+#define ALTERNATE_VM "-XXaltjvm="
+
+#if __has_feature(address_sanitizer)
+/* A JVM ends with its memory in use, and turns a failed allocation into an OutOfMemoryError. Its checks of the C stack
+ * need locals to lie on that stack. */
+JNIEXPORT const char *__asan_default_options(void); // NOLINT(bugprone-reserved-identifier,cert-dcl*)
+JNIEXPORT const char *__asan_default_options(void) {
+    return "detect_leaks=0:allocator_may_return_null=1:detect_stack_use_after_return=0";
+}
+#endif
+
+static char *alternate_vm_option(void) {
+    char *executable = realpath("/proc/self/exe", NULL);
+    if (!executable) fatal("cannot find this program through /proc/self/exe");
+    char *option = xformat(ALTERNATE_VM "%s/lib/jvmdiff", dirname(dirname(executable)));
+    free(executable);
+    return option;
+}
+
+/* Puts in JDK_JAVA_OPTIONS and the contents of argument files. */
+static JliList *expand_arguments(char **argv, char *own_vm) {
+    JLI_InitArgProcessing(JNI_FALSE, JNI_FALSE);
+    JliList *arguments = JLI_List_new(1);
+    JLI_List_add(arguments, argv[0]);
+    JLI_PreprocessArg(own_vm, JNI_FALSE); /* which counts it towards the index of the main class */
+    JLI_List_add(arguments, own_vm);
+    JLI_AddArgsFromEnvVar(arguments, "JDK_JAVA_OPTIONS");
+    for (char **argument = argv + 1; *argument; argument++) {
+        const JliList *expansion = JLI_PreprocessArg(*argument, JNI_TRUE);
+        if (!expansion) JLI_List_add(arguments, *argument);
+        for (size_t i = 0; expansion && i < expansion->size; i++) JLI_List_add(arguments, expansion->elements[i]);
+    }
+    return arguments;
+}
+
+/* The launcher obeys the last choice of a VM, so a later one would quietly run HotSpot in our name. */
+static bool keep_own_vm(JliList *arguments, char *own_vm) {
+    int main_index = JLI_GetAppArgIndex();
+    size_t end = main_index > 0 ? (size_t)main_index : arguments->size;
+    for (char **option = arguments->elements + 1; option < arguments->elements + end; option++) {
+        if (strcmp(*option, "-server") == 0 || strcmp(*option, "-client") == 0) *option = own_vm;
+        bool is_other_vm = strcmp(*option, "-zero") == 0 || strcmp(*option, "-dcevm") == 0 ||
+                           (strncmp(*option, ALTERNATE_VM, strlen(ALTERNATE_VM)) == 0 && strcmp(*option, own_vm) != 0);
+        if (!is_other_vm) continue;
+        fprintf(stderr, "Unsupported option: %s: it selects another VM\n", *option);
+        return false;
+    }
+    return true;
+}
+
+int main(int argc, char **argv) {
+    char *own_vm = alternate_vm_option();
+    JliList *arguments = expand_arguments(argv, own_vm);
+    if (!keep_own_vm(arguments, own_vm)) return EXIT_FAILURE;
+    int count = (int)arguments->size;
+    JLI_List_add(arguments, NULL);
+    return JLI_Launch(count, arguments->elements, 0, NULL, 0, NULL, "17", "17", "jvmdiff-java", "jvmdiff", JNI_FALSE,
+                      JNI_TRUE, JNI_FALSE, 0);
+}
