@@ -14,7 +14,11 @@ typedef struct {
     void *function;
 } VmNative;
 
-extern const VmNative object_natives[], unsafe_natives[], method_handle_natives[];
+extern const VmNative object_natives[], unsafe_natives[], method_handle_natives[], reflected_invoker_natives[],
+    scoped_memory_natives[], perf_natives[], vector_natives[];
+
+/* For a void native method that asks for something that this VM has no need of. */
+void do_nothing(void);
 
 /* The VM's own function for a native method, or NULL. */
 void *find_vm_native(const Method *method);

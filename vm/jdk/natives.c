@@ -1,0 +1,32 @@
+#include "vm/jdk/natives.h"
+
+#include "vm/classes/loader.h"
+
+void do_nothing(void) {}
+
+static const struct {
+    const char *class_name;
+    const VmNative *natives;
+} tables[] = {
+    {"java/lang/Object", object_natives},
+    {"jdk/internal/misc/Unsafe", unsafe_natives},
+    {"java/lang/invoke/MethodHandleNatives", method_handle_natives},
+    {"java/lang/invoke/MethodHandle", reflected_invoker_natives},
+    {"jdk/internal/misc/ScopedMemoryAccess", scoped_memory_natives},
+    {"jdk/internal/perf/Perf", perf_natives},
+    {"jdk/internal/vm/vector/VectorSupport", vector_natives},
+};
+
+static void *find_in(const VmNative *natives, const char *name) {
+    for (; natives->name; natives++)
+        if (strcmp(natives->name, name) == 0) return natives->function;
+    return NULL;
+}
+
+void *find_vm_native(const Method *method) {
+    if (method->owner->loader->object) return NULL;
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        if (strcmp(tables[i].class_name, method->owner->name) == 0)
+            return find_in(tables[i].natives, method->info->name);
+    return NULL;
+}

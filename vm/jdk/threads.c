@@ -1,0 +1,95 @@
+/* java.lang.Thread, and the locks that the JDK's native code asks the VM for. */
+#include "vm/jdk/objects.h"
+#include "vm/threads/lifecycle.h"
+#include "vm/threads/waiting.h"
+
+JVM_FUNCTION(jobject, JVM_CurrentThread, JNIEnv *env, jclass klass) {
+    ENTER_VM(env);
+    return hold(thread, thread->peer);
+}
+
+JVM_FUNCTION(void, JVM_StartThread, JNIEnv *env, jobject peer) {
+    ENTER_VM(env);
+    thread_start(thread, peer);
+}
+
+JVM_FUNCTION(void, JVM_Yield, JNIEnv *env, jclass klass) {
+    ENTER_VM(env);
+    thread_poll(thread);
+}
+
+JVM_FUNCTION(void, JVM_Sleep, JNIEnv *env, jclass klass, jlong millis) {
+    ENTER_VM(env);
+    thread_sleep(thread, millis);
+}
+
+/* The class library has already set the interrupt status. */
+JVM_FUNCTION(void, JVM_Interrupt, JNIEnv *env, jobject peer) {
+    ENTER_VM(env);
+    Thread *target = thread_of_peer(deref(peer));
+    if (target) thread_alert(target);
+}
+
+JVM_FUNCTION(jboolean, JVM_HoldsLock, JNIEnv *env, jclass klass, jobject object) {
+    ENTER_VM(env);
+    if (object) return monitor_is_held(thread, deref(object));
+    throw_null_pointer(thread);
+    return false;
+}
+
+JVM_FUNCTION(void, JVM_StopThread, JNIEnv *env, jobject peer, jobject throwable) {
+    ENTER_VM(env);
+    Thread *target = thread_of_peer(deref(peer));
+    if (target == thread) {
+        thread->exception = deref(throwable);
+    } else if (target) {
+        target->async_exception = deref(throwable);
+        target->budget = 0;
+        thread_alert(target);
+    }
+}
+
+JVM_FUNCTION(void, JVM_SuspendThread, JNIEnv *env, jobject peer) {
+    ENTER_VM(env);
+    Thread *target = thread_of_peer(deref(peer));
+    if (!target) return;
+    target->suspended = true;
+    target->budget = 0;
+    if (target == thread) thread_poll(thread);
+}
+
+JVM_FUNCTION(void, JVM_ResumeThread, JNIEnv *env, jobject peer) {
+    ENTER_VM(env);
+    Thread *target = thread_of_peer(deref(peer));
+    if (!target || !target->suspended) return;
+    target->suspended = false;
+    wake_thread(target);
+}
+
+/* The scheduler's order depends on its seed alone, and the system's threads stay nameless. */
+JVM_FUNCTION(void, JVM_SetThreadPriority, JNIEnv *env, jobject peer, jint priority) {}
+JVM_FUNCTION(void, JVM_SetNativeThreadName, JNIEnv *env, jobject peer, jstring name) {}
+
+JVM_FUNCTION(jobjectArray, JVM_GetAllThreads, JNIEnv *env, jclass klass) {
+    ENTER_VM(env);
+    Handle array = hold_new_array(thread, vm.known.Thread, vm.scheduler.threads.count);
+    if (!array) return NULL;
+    size_t count = 0;
+    VEC_FOREACH (other, vm.scheduler.threads)
+        if ((*other)->peer && count < (size_t)deref(array)->length) put_element(thread, array, count++, (*other)->peer);
+    return hold(thread, array_prefix(thread, array, count));
+}
+
+JVM_FUNCTION(void *, JVM_RawMonitorCreate, void) {
+    pthread_mutex_t *mutex = xcalloc(1, sizeof(pthread_mutex_t));
+    pthread_mutex_init(mutex, NULL);
+    return mutex;
+}
+
+JVM_FUNCTION(void, JVM_RawMonitorDestroy, void *mutex) {
+    pthread_mutex_destroy(mutex);
+    free(mutex);
+}
+
+JVM_FUNCTION(jint, JVM_RawMonitorEnter, void *mutex) { return pthread_mutex_lock(mutex); }
+JVM_FUNCTION(void, JVM_RawMonitorExit, void *mutex) { pthread_mutex_unlock(mutex); }
