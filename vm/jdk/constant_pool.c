@@ -1,4 +1,5 @@
-/* jdk.internal.reflect.ConstantPool, through which annotations are parsed. Its constantPoolOop is the class's mirror. */
+/* jdk.internal.reflect.ConstantPool, through which annotations are parsed. Its constantPoolOop is the class's mirror.
+ */
 #include "vm/classes/pool.h"
 #include "vm/classes/resolve.h"
 #include "vm/jdk/members.h"
@@ -76,7 +77,8 @@ POOL_GETTER(jdouble, DoubleAt, 1 << CONSTANT_Double, NUMBER.d)
 POOL_GETTER(jstring, UTF8At, 1 << CONSTANT_Utf8, hold(thread, new_string(thread, pool_utf8(file, index))))
 POOL_GETTER(jstring, StringAt, 1 << CONSTANT_String, hold(thread, new_interned_string(thread, pool_text(file, index))))
 POOL_GETTER(jclass, ClassAt, 1 << CONSTANT_Class, hold(thread, mirror_of(class_at(thread, klass, index, true))))
-POOL_GETTER(jclass, ClassAtIfLoaded, 1 << CONSTANT_Class, hold(thread, mirror_of(class_at(thread, klass, index, false))))
+POOL_GETTER(jclass, ClassAtIfLoaded, 1 << CONSTANT_Class,
+            hold(thread, mirror_of(class_at(thread, klass, index, false))))
 POOL_GETTER(jobject, FieldAt, 1 << CONSTANT_Fieldref, member_at(thread, klass, index, true))
 POOL_GETTER(jobject, FieldAtIfLoaded, 1 << CONSTANT_Fieldref, member_at(thread, klass, index, false))
 POOL_GETTER(jobject, MethodAt, METHOD_TAGS, member_at(thread, klass, index, true))

@@ -30,8 +30,8 @@ static void bind(Object *member, void *peer, const Class *klass, int flags, Refe
 }
 
 static void bind_field(Object *member, Field *field, bool setter) {
-    ReferenceKind kind = field_is(field, ACC_STATIC) ? (setter ? REF_putStatic : REF_getStatic)
-                                                     : (setter ? REF_putField : REF_getField);
+    ReferenceKind kind =
+        field_is(field, ACC_STATIC) ? (setter ? REF_putStatic : REF_getStatic) : (setter ? REF_putField : REF_getField);
     int trust = field_is_trusted_final(field) ? TRUSTED_FINAL : 0;
     bind(member, field, field->owner, (field->info->access & FIELD_MODIFIERS) | IS_FIELD | trust, kind);
 }
@@ -145,7 +145,8 @@ static bool resolve_member(Thread *thread, Handle member, Class *caller, int mod
     }
     Method *method = resolve_call(thread, &request, kind == REF_newInvokeSpecial ? REF_invokeSpecial : kind);
     if (method)
-        bind_method(deref(member), method, request.referenced, kind == REF_invokeVirtual || kind == REF_invokeInterface);
+        bind_method(deref(member), method, request.referenced,
+                    kind == REF_invokeVirtual || kind == REF_invokeInterface);
     return method;
 }
 

@@ -40,10 +40,11 @@ static const ExecutableLayout *layout_of(const Object *executable) {
     const Class *klass = executable->klass;
     ExecutableLayout *layout = &layouts[klass->name[klass->package_length + 1] == 'C'];
     if (!layout->clazz)
-        *layout = (ExecutableLayout){field_offset(klass, "clazz"),          field_offset(klass, "slot"),
-                                     field_offset(klass, "modifiers"),      field_offset(klass, "parameterTypes"),
-                                     field_offset(klass, "exceptionTypes"), field_offset(klass, "signature"),
-                                     field_offset(klass, "annotations"),    field_offset(klass, "parameterAnnotations")};
+        *layout =
+            (ExecutableLayout){field_offset(klass, "clazz"),          field_offset(klass, "slot"),
+                               field_offset(klass, "modifiers"),      field_offset(klass, "parameterTypes"),
+                               field_offset(klass, "exceptionTypes"), field_offset(klass, "signature"),
+                               field_offset(klass, "annotations"),    field_offset(klass, "parameterAnnotations")};
     return layout;
 }
 
@@ -109,7 +110,8 @@ JVM_FUNCTION(jobjectArray, JVM_GetClassDeclaredFields, JNIEnv *env, jclass mirro
 }
 
 static Handle declared_executables(Thread *thread, Class *klass, bool constructors, bool public_only) {
-    Handle array = array_for_members(thread, klass, constructors ? CONSTRUCTOR_CLASS : METHOD_CLASS, klass->method_count);
+    Handle array =
+        array_for_members(thread, klass, constructors ? CONSTRUCTOR_CLASS : METHOD_CLASS, klass->method_count);
     if (!array) return NULL;
     size_t count = 0;
     for (uint32_t i = 0; i < klass->method_count; i++) {

@@ -8,9 +8,7 @@
 static Module *module_of(jobject module) { return module ? PEER(Module, deref(module)) : NULL; }
 
 static const char *package_name(Arena *arena, const Object *dotted) {
-    char *name = text_in(arena, dotted);
-    for (char *dot = name; (dot = strchr(dot, '.'));) *dot = '/';
-    return name;
+    return slashed_name(arena, text_in(arena, dotted));
 }
 
 static bool has_unnamed_package(const Loader *loader, const char *name) {
@@ -53,7 +51,7 @@ JVM_FUNCTION(void, JVM_DefineModule, JNIEnv *env, jobject object, jboolean open,
     ENTER_VM(env);
     SCRATCH_ARENA(scratch);
     Loader *loader = loader_of(get_ref(deref(object), vm.known.Module_loader));
-    const char *name = text_in(&loader->arena, get_ref(deref(object), vm.known.Module_name));
+    const char *name = text_in(&scratch, get_ref(deref(object), vm.known.Module_name));
     int count = package_names ? deref(package_names)->length : 0;
     const char **packages = ARENA_NEW(&scratch, const char *, count);
     for (int i = 0; i < count; i++) packages[i] = package_name(&scratch, ELEMENTS(Object *, deref(package_names))[i]);
