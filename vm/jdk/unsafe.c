@@ -67,8 +67,6 @@ static jobject get_uncompressed_object(JNIEnv *env, jobject unsafe, jlong addres
     return get_reference(env, unsafe, NULL, address);
 }
 
-static void do_nothing(JNIEnv *env, jobject unsafe) {}
-
 static jlong reallocate_memory(JNIEnv *env, jobject unsafe, jlong address, jlong size) {
     return (jlong)(uintptr_t)realloc(locate(NULL, address), (size_t)size);
 }
