@@ -5,8 +5,8 @@ Both sides read a stream of cases. A case is the number of its classes that are 
 and for each a name and a class file, after their lengths. Numbers take four bytes. Each case has a class loader of its
 own, whose parent is that of the first case. An empty class in a package stands for the JDK's of that name.
 
-For each class that it tries, a side prints four columns: the phase that failed with the error, or "ok"; the classes that
-were asked of the loader; the broken rule; and the message.
+For each class that it tries, a side prints four columns: the phase that failed with the error, or "ok"; the classes
+that were asked of the loader; the broken rule; and the message.
 """
 
 import argparse
@@ -94,7 +94,7 @@ def compare(stream: bytes, *options: str, requests: bool = True) -> Result:
     result = Result()
     sides = our_verdicts(stream), verdicts([*HOTSPOT, *options, "Verdicts"], stream)
     for (name, data), ours, theirs in zip(tried_classes(stream), *sides, strict=True):
-        if theirs.outcome.endswith(BEYOND_THE_PARSER):
+        if theirs.outcome.endswith(BEYOND_THE_PARSER) or theirs.message.startswith("loader constraint"):
             result.outcomes["not compared"] += 1
             continue
         result.outcomes[theirs.outcome] += 1

@@ -1,7 +1,7 @@
 /* The stream of cases that ci/verdicts/compare.py describes, on standard input and output. */
 #pragma once
 
-#include "fuzz/model/case.h"
+#include "fuzz/class_path.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -32,6 +32,30 @@ static inline bool read_case(Case *test_case, uint32_t *tried) {
         VEC_PUSH(test_case->classes, (CaseClass){name, bytes});
     }
     return true;
+}
+
+typedef void ClassTrial(void *user, ClassPath *path, const char *name);
+
+static inline void try_case(ClassTrial *trial, void *user, ClassPath *path, const Case *test_case, uint32_t tried) {
+    VEC_FOREACH (klass, test_case->classes)
+        if (klass->bytes.length > 0 || !strchr(klass->name, '/')) class_path_add(path, klass->name, klass->bytes);
+    for (uint32_t i = 0; i < tried; i++) trial(user, path, test_case->classes.items[i].name);
+}
+
+/* Reads the whole stream, and calls `trial` for each class that is to be tried. */
+static inline void try_each_class(ClassTrial *trial, void *user) {
+    ClassPath jdk = class_path_of_jdk(), library = {.parent = &jdk};
+    Case library_case = {0};
+    uint32_t tried = 0;
+    if (read_case(&library_case, &tried)) try_case(trial, user, &library, &library_case, tried);
+    for (Case test_case = {0}; read_case(&test_case, &tried); case_free(&test_case)) {
+        ClassPath path = {.parent = &library};
+        try_case(trial, user, &path, &test_case, tried);
+        class_path_free(&path);
+    }
+    case_free(&library_case);
+    class_path_free(&library);
+    class_path_free(&jdk);
 }
 
 static inline void write_number(size_t number) {

@@ -17,6 +17,7 @@ typedef struct {
     ClassModel *klass;
     Builder piece;        /* instructions that are yet to be put into the method */
     const char *types[4]; /* the few reference types that this method mostly uses, so that they meet */
+    int first_local;
     VEC(Label) subroutines;
     Case library;
     ClassPath library_path;
@@ -55,6 +56,8 @@ static const char *const primitives[] = {"I", "I", "J", "F", "D", "B", "Z", "C",
 static MemberModel *method_of(const Grower *self) { return self->klass->methods.items[0]; }
 static CodeModel *code_of(const Grower *self) { return method_of(self)->code; }
 
+static uint16_t any_local(Grower *self) { return (uint16_t)(self->first_local + BELOW(LOCALS)); }
+
 static const char *fresh_reference_type(Grower *self) {
     int dimensions = PICK(0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3);
     if (dimensions && PERCENT(30))
@@ -86,7 +89,7 @@ static const char *method_type(Grower *self) {
 
 static void push_value(Grower *self, const char *type) {
     if (PERCENT(35))
-        emit_load(&self->piece, *type, (uint16_t)BELOW(LOCALS));
+        emit_load(&self->piece, *type, any_local(self));
     else if (!type_is_reference(*type) || PERCENT(15))
         emit_bits(&self->piece, *type, 0);
     else if (PERCENT(8))
@@ -100,7 +103,7 @@ static void push_value(Grower *self, const char *type) {
 static void use_value(Grower *self, const char *type) {
     if (*type == 'V') return;
     if (PERCENT(50))
-        emit_store(&self->piece, *type, (uint16_t)BELOW(LOCALS));
+        emit_store(&self->piece, *type, any_local(self));
     else if (type_is_reference(*type) && PERCENT(50))
         emit_member(&self->piece, OP_putstatic, "T", "s", reference_type(self));
     else
@@ -194,7 +197,7 @@ static Insn any_instruction(Grower *self) {
     if (opcode == OP_ldc_w || opcode == OP_wide || (opcode >= OP_iload_0 && opcode <= OP_aload_3) ||
         (opcode >= OP_istore_0 && opcode <= OP_astore_3) || (opcode >= OP_iadd && opcode <= OP_dcmpg && PERCENT(80)))
         return any_instruction(self);
-    insn.local = (uint16_t)BELOW(LOCALS);
+    insn.local = any_local(self);
     switch (opcode_table[opcode].format) {
     case FORMAT_TABLESWITCH:
     case FORMAT_LOOKUPSWITCH: {
@@ -271,7 +274,7 @@ static void add_choice(Grower *self) {
 
 static void add_creation(Grower *self) {
     const char *name = PERCENT(50) ? class_name(self) : PICK_TEXT("T", "TBase", "p/Base", "p/Mid");
-    uint16_t local = (uint16_t)BELOW(LOCALS);
+    uint16_t local = any_local(self);
     bool waits_in_local = PERCENT(60);
     emit_class(&self->piece, OP_new, name);
     if (waits_in_local) emit_store(&self->piece, 'L', local);
@@ -282,7 +285,7 @@ static void add_creation(Grower *self) {
 }
 
 static void add_initializer_call(Grower *self) {
-    emit_load(&self->piece, 'L', (uint16_t)(PERCENT(50) ? 0 : BELOW(LOCALS)));
+    emit_load(&self->piece, 'L', (uint16_t)(PERCENT(50) ? 0 : any_local(self)));
     emit_initializer_call(self, PERCENT(60) ? self->klass->super_name : class_name(self));
     place_anywhere(self);
 }
@@ -300,7 +303,7 @@ static void add_exit(Grower *self) {
     emit_int(&self->piece, 0);
     emit_jump(&self->piece, OP_ifeq, past);
     if (self->subroutines.count && PERCENT(50))
-        emit_local(&self->piece, OP_ret, (uint16_t)BELOW(LOCALS));
+        emit_local(&self->piece, OP_ret, any_local(self));
     else
         emit_exit(self);
     bind_label(&self->piece, past);
@@ -326,7 +329,7 @@ static void add_catch(Grower *self) {
 static void add_subroutine_call(Grower *self) {
     if (self->klass->major_version > 50 && PERCENT(95)) return;
     if (!self->subroutines.count || PERCENT(35)) {
-        uint16_t local = (uint16_t)BELOW(LOCALS + 3);
+        uint16_t local = any_local(self) + PICK(0, 3);
         Label entry = new_label_of(self);
         LIST_PUSH(&self->arena, self->subroutines, entry);
         bind_label(&self->piece, entry);
@@ -370,7 +373,7 @@ static void change_instruction(Grower *self) {
 
 static void change_limit(Grower *self) {
     Limit *limit = PERCENT(50) ? &code_of(self)->max_stack : &code_of(self)->max_locals;
-    *limit = PERCENT(50) ? (Limit){true, BELOW(LOCALS + 3)} : (Limit){false, -BELOW(2)};
+    *limit = PERCENT(50) ? (Limit){true, PERCENT(3) ? UINT16_MAX : BELOW(LOCALS + 3)} : (Limit){false, -BELOW(2)};
 }
 
 static void change_frame(Grower *self) {
@@ -467,6 +470,7 @@ static void start_class(Grower *self, CaseModel *model) {
     self->subroutines = (__typeof__(self->subroutines)){0};
     self->piece = (Builder){arena, ARENA_NEW(arena, CodeModel, 1)};
     for (size_t i = 0; i < COUNT_OF(self->types); i++) self->types[i] = fresh_reference_type(self);
+    self->first_local = PERCENT(90) ? 0 : PERCENT(97) ? 253 : UINT16_MAX - LOCALS - 3;
     uint16_t version = (uint16_t)PICK(45, 48, 49, 49, 49, 50, 50, 51, 52, 55, 61, 61);
     bool is_interface = PERCENT(10);
     const char *super_name = is_interface ? OBJECT_CLASS : PICK_TEXT("p/Mid", "p/Mid", "p/Base", "TBase", OBJECT_CLASS);
@@ -486,7 +490,8 @@ static void start_class(Grower *self, CaseModel *model) {
     }
     emit_exit(self);
     place_last(self);
-    if (version < 50) code_of(self)->max_stack = code_of(self)->max_locals = (Limit){true, 2 * LOCALS};
+    if (version < 50)
+        code_of(self)->max_stack = code_of(self)->max_locals = (Limit){true, self->first_local + LOCALS + 3};
     ClassModel *sub = model_add_class(arena, model, 52, ACC_SUPER, "TSub", is_interface ? OBJECT_CLASS : "T");
     if (is_interface) LIST_PUSH(arena, sub->interfaces, "T");
     add_members(arena, model_add_class(arena, model, 52, ACC_SUPER, "TBase", "p/Mid"), ACC_PROTECTED, "guarded");
@@ -510,8 +515,8 @@ static bool is_wanted(Grower *self, const char *rule) {
     return true;
 }
 
-/* Returns whether the method is worth growing on. Dead code is not, since type inference lets nearly any pass. */
-static bool try_case(Grower *self, const Case *test_case) {
+/* Returns whether the method is worth growing on. Dead code seldom is, since type inference lets nearly any pass. */
+static bool offer_case(Grower *self, const Case *test_case) {
     ClassPath path = {.parent = &self->library_path};
     VEC_FOREACH (klass, test_case->classes) class_path_add(&path, klass->name, klass->bytes);
     ClassError error;
@@ -521,7 +526,7 @@ static bool try_case(Grower *self, const Case *test_case) {
         write_case_to_stream(test_case, 1);
         self->written++;
     }
-    bool is_kept = is_valid && !has_dead_code(&path.arena, class_path_file(klass));
+    bool is_kept = is_valid && (PERCENT(3) || !has_dead_code(&path.arena, class_path_file(klass)));
     class_path_free(&path);
     return is_kept;
 }
@@ -546,7 +551,7 @@ static void grow_class(Grower *self, size_t count) {
         self->subroutines.count = subroutines;
         for (int edit = PICK(1, 1, 1, 2); edit > 0; edit--) RANDOM_PICK(&self->random, edits)(self);
         Case test_case = {0};
-        if (model_write(&model, &self->library, &test_case, NULL) && try_case(self, &test_case)) {
+        if (model_write(&model, &self->library, &test_case, NULL) && offer_case(self, &test_case)) {
             kept =
                 kept->major_version >= 50 && PERCENT(6) ? freeze(self, test_case.classes.items[0].bytes) : self->klass;
             subroutines = self->subroutines.count;

@@ -15,7 +15,7 @@ static void print_request(const char *name) {
     }
 }
 
-static void try_class(ClassPath *path, const char *name) {
+static void try_class(void *user, ClassPath *path, const char *name) {
     ClassError error;
     path->requests.count = 0;
     PathClass *klass = class_path_load(path, name, &error);
@@ -30,31 +30,15 @@ static void try_class(ClassPath *path, const char *name) {
     putchar('\n');
 }
 
-static void try_case(ClassPath *path, const Case *test_case, uint32_t tried) {
-    VEC_FOREACH (klass, test_case->classes)
-        if (klass->bytes.length > 0 || !strchr(klass->name, '/')) class_path_add(path, klass->name, klass->bytes);
-    for (uint32_t i = 0; i < tried; i++) try_class(path, test_case->classes.items[i].name);
-}
-
 static void list_rules(void) {
     for (FormatRule rule = 0; rule < FORMAT_RULE_COUNT; rule++) printf("define %s\n", format_rules[rule].name);
     for (VerifyRule rule = 0; rule < VERIFY_RULE_COUNT; rule++) printf("link %s\n", verify_rules[rule].name);
 }
 
 int main(int argc, char **argv) {
-    if (argc > 1) {
+    if (argc > 1)
         list_rules();
-        return 0;
-    }
-    static ClassPath jdk, library = {.parent = &jdk};
-    static Case library_case;
-    jdk = class_path_of_jdk();
-    uint32_t tried = 0;
-    if (read_case(&library_case, &tried)) try_case(&library, &library_case, tried);
-    for (Case test_case = {0}; read_case(&test_case, &tried); case_free(&test_case)) {
-        ClassPath path = {.parent = &library};
-        try_case(&path, &test_case, tried);
-        class_path_free(&path);
-    }
+    else
+        try_each_class(try_class, NULL);
     return 0;
 }

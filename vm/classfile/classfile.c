@@ -16,6 +16,7 @@ static bool check_version(Parser *parser, unsigned major, unsigned minor) {
     if (major < OLDEST_CLASS_VERSION)
         return REJECT(parser, major_version, "%s (class file version %u.%u) was compiled with an invalid major version",
                       name, major, minor);
+    if (parser->flags & PARSE_FOR_LIMITS) return true;
     if (major > NEWEST_CLASS_VERSION)
         return REJECT(parser, major_version,
                       "%s has been compiled by a more recent version of the Java Runtime (class file version %u.%u), "

@@ -92,7 +92,7 @@ typedef struct {
     Bytes code;
     uint16_t max_stack, max_locals;
     uint16_t handler_count;
-    bool has_variables; /* a LocalVariableTable */
+    bool has_variables; /* a LocalVariableTable or LocalVariableTypeTable */
     const ExceptionHandler *handlers;
     Bytes stack_map;  /* the StackMapTable's body, which only the verifier checks */
     Bytes attributes; /* the Code attribute's own attribute table, from its count on */
@@ -164,6 +164,7 @@ enum {
     PARSE_TRUSTED = 1,       /* known to be well formed, as the JDK's own classes are; most checks are skipped */
     PARSE_PREVIEW = 2,       /* --enable-preview */
     PARSE_RELAXED_NAMES = 4, /* made by the class library itself, whose generated names need not be legal */
+    PARSE_FOR_LIMITS = 8,    /* not to be run: max_locals may be too small, and the version any from 45 on */
 };
 
 /* Returns NULL and fills `error` if the class is malformed. The result lives in `arena` and points into `bytes`. */
@@ -199,12 +200,14 @@ static inline MemberRef pool_member(const ClassFile *file, uint16_t index) {
 /* The source line of the instruction at `offset`, or -1 (JVMS 4.7.12). */
 int code_line(const ClassFile *file, const Code *code, uint32_t offset);
 
-/* An entry of a LocalVariableTable. `name` and `type` are Utf8 constants. */
+/* An entry of a LocalVariableTable, or of a LocalVariableTypeTable if it is generic. `name` and `type` are Utf8
+ * constants. */
 typedef struct {
     uint16_t start, length, name, type, index;
+    bool is_generic;
 } LocalVariable;
 
-/* Finds the first entry of the code's LocalVariableTables that `matches`. */
+/* Finds the first entry of either kind that `matches`. */
 typedef bool VariableTest(LocalVariable variable, const void *user);
 bool code_find_variable(const ClassFile *file, const Code *code, VariableTest *matches, const void *user,
                         LocalVariable *found);

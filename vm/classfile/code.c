@@ -31,7 +31,7 @@ bool parse_code(Parser *parser, Reader body, MethodInfo *method) {
     code->max_stack = take_u2(&body);
     code->max_locals = take_u2(&body);
     uint32_t length = take_u4(&body);
-    if (method->argument_slots > code->max_locals)
+    if (!fits_locals(parser, code, method->argument_slots))
         return REJECT(parser, arguments_fit_locals, "Arguments can't fit into locals of method %s", method->name);
     if (length == 0 || length > UINT16_MAX) return REJECT(parser, code_length, "Invalid method Code length %u", length);
     if (!can_read(parser, &body, length)) return false;
@@ -40,7 +40,8 @@ bool parse_code(Parser *parser, Reader body, MethodInfo *method) {
     Attributes attributes;
     if (!parse_handlers(parser, &body, code) || !parse_attributes(parser, &body, IN_CODE, &attributes)) return false;
     code->attributes = attributes.table;
-    code->has_variables = has_attribute(&attributes, ATTRIBUTE_LocalVariableTable);
+    code->has_variables = has_attribute(&attributes, ATTRIBUTE_LocalVariableTable) ||
+                          has_attribute(&attributes, ATTRIBUTE_LocalVariableTypeTable);
     /* HotSpot takes a StackMapTable without a body for an absent one. */
     Bytes stack_map = attribute_body(&attributes, ATTRIBUTE_StackMapTable);
     if (stack_map.length > 0) code->stack_map = stack_map;

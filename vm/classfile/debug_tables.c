@@ -6,9 +6,10 @@
 
 enum { LINE_SIZE = 4, LOCAL_SIZE = 10 };
 
-static LocalVariable take_local(Reader *reader) {
+static LocalVariable take_local(Reader *reader, AttributeKind kind) {
     const uint8_t *at = take_bytes(reader, LOCAL_SIZE).data;
-    return (LocalVariable){read_u2(at), read_u2(at + 2), read_u2(at + 4), read_u2(at + 6), read_u2(at + 8)};
+    return (LocalVariable){read_u2(at),     read_u2(at + 2), read_u2(at + 4),
+                           read_u2(at + 6), read_u2(at + 8), kind == ATTRIBUTE_LocalVariableTypeTable};
 }
 
 static bool check_lines(Parser *parser, const Code *code) {
@@ -24,15 +25,15 @@ static bool check_lines(Parser *parser, const Code *code) {
 }
 
 /* A generic type is a signature, which only reflection would read. */
-static bool check_local(Parser *parser, const Code *code, LocalVariable local, bool is_generic) {
+static bool check_local(Parser *parser, const Code *code, LocalVariable local) {
     if (local.start >= code->code.length || (size_t)local.start + local.length > code->code.length)
         return REJECT(parser, local_range, "Local variable %u has a range outside the code", local.index);
     if (!has_tag(parser, local.name, CONSTANT_Utf8) || !has_tag(parser, local.type, CONSTANT_Utf8))
         return REJECT(parser, local_constants, "Local variable %u has an invalid name or type index", local.index);
     if (!check_field_name(parser, local.name)) return false;
-    if (!is_generic && !check_field_descriptor(parser, local.type)) return false;
-    int slots = is_generic ? 1 : type_slots(*pool_utf8(parser->file, local.type));
-    return REQUIRE(parser, local.index + slots <= code->max_locals, local_index,
+    if (!local.is_generic && !check_field_descriptor(parser, local.type)) return false;
+    int slots = local.is_generic ? 1 : type_slots(*pool_utf8(parser->file, local.type));
+    return REQUIRE(parser, fits_locals(parser, code, local.index + slots), local_index,
                    "Local variable %u is beyond max_locals %u", local.index, code->max_locals);
 }
 
@@ -43,8 +44,8 @@ static bool check_locals(Parser *parser, const Code *code, AttributeKind kind, K
         uint16_t count;
         if (!take_count(parser, &body, LOCAL_SIZE, &count)) return false;
         for (uint32_t index = 0; index < count; index++) {
-            LocalVariable local = take_local(&body);
-            if (!check_local(parser, code, local, kind == ATTRIBUTE_LocalVariableTypeTable)) return false;
+            LocalVariable local = take_local(&body, kind);
+            if (!check_local(parser, code, local)) return false;
             VEC_PUSH(*keys, (uint64_t)local.start << 48 | (uint64_t)local.length << 32 | (uint64_t)local.index << 16 |
                                 local.name);
         }
@@ -100,9 +101,10 @@ int code_line(const ClassFile *file, const Code *code, uint32_t offset) {
 bool code_find_variable(const ClassFile *file, const Code *code, VariableTest *matches, const void *user,
                         LocalVariable *found) {
     if (!code->has_variables) return false;
-    for (Reader body = {0}; next_attribute(file, code->attributes, ATTRIBUTE_LocalVariableTable, &body);)
-        for (uint32_t left = take_u2(&body); left > 0; left--)
-            if (matches(*found = take_local(&body), user)) return true;
+    for (AttributeKind kind = ATTRIBUTE_LocalVariableTable; kind <= ATTRIBUTE_LocalVariableTypeTable; kind++)
+        for (Reader body = {0}; next_attribute(file, code->attributes, kind, &body);)
+            for (uint32_t left = take_u2(&body); left > 0; left--)
+                if (matches(*found = take_local(&body, kind), user)) return true;
     return false;
 }
 

@@ -45,6 +45,9 @@ void parser_reject(Parser *parser, FormatRule rule, const char *format, ...) PRI
 
 static inline bool is_trusted(const Parser *parser) { return parser->flags & PARSE_TRUSTED; }
 static inline bool since_version(const Parser *parser, int major) { return parser->file->major_version >= major; }
+static inline bool fits_locals(const Parser *parser, const Code *code, int slots) {
+    return slots <= code->max_locals || (parser->flags & PARSE_FOR_LIMITS);
+}
 static inline bool has_tag(const Parser *parser, uint16_t index, ConstantTag tag) {
     return pool_tag(parser->file, index) == tag;
 }

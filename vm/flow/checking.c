@@ -90,7 +90,7 @@ static bool check_code(Flow *flow, const StackMap *map) {
 }
 
 static bool splits_instruction(LocalVariable variable, const void *flow) {
-    return !flow_is_range(flow, variable.start, (uint32_t)variable.start + variable.length);
+    return !variable.is_generic && !flow_is_range(flow, variable.start, (uint32_t)variable.start + variable.length);
 }
 
 static bool check_variables(Flow *flow) {

@@ -48,7 +48,10 @@ static bool scan_instructions(Flow *flow) {
         flow->needed_locals = larger(flow->needed_locals, instruction_locals(&flow->instruction));
         if (opcode_table[flow->instruction.general].control != CONTROL_NEXT) mark_targets(flow);
     }
-    return true;
+    /* HotSpot's type checker takes a lookupswitch without pairs for one that is cut off, if the code ends with it. */
+    const Instruction *last = &flow->instruction;
+    return flow->mode != FLOW_CHECKING || last->opcode != OP_lookupswitch || last->case_count > 0 ||
+           flow_fail_at(flow, last->offset, VERIFY_empty_switch_at_end, "has no pairs, and ends the code");
 }
 
 void flow_enter(Flow *flow) {

@@ -64,14 +64,19 @@ static bool check_code(Inference *inference) {
     return true;
 }
 
+/* The result's type is mentioned before anything else can fail. */
+static bool check_types(Flow *flow) {
+    if (!flow_check_operands(flow)) return false;
+    if (flow->effect.result) vtype_of_descriptor(flow->types, flow->effect.result);
+    return flow->instruction.general != OP_jsr || subroutines_check_call(flow);
+}
+
 /* A handler sees the locals as they are before an instruction. A constructor can throw half way, so its call shows the
  * handler the initialised object too, and the two types merge to an unusable one. */
 static bool step(Flow *flow, uint32_t offset) {
     flow->marks[offset] |= MARK_REACHED;
     if (!flow_fetch(flow, offset)) return false;
-    if (flow->mode == FLOW_INFERRING && !flow_check_operands(flow)) return false;
-    if (flow->mode == FLOW_INFERRING && flow->effect.result) vtype_of_descriptor(flow->types, flow->effect.result);
-    if (!flow_check_depth(flow)) return false;
+    if ((flow->mode == FLOW_INFERRING && !check_types(flow)) || !flow_check_depth(flow)) return false;
     if (flow->marks[offset] & MARK_SUBROUTINE) subroutines_drop_uninitialized(flow);
     if (!flow_visit_handlers(flow, inference_merge)) return false;
     flow_apply(flow);

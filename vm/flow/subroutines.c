@@ -36,13 +36,16 @@ void subroutines_drop_uninitialized(Flow *flow) {
     flow->work += (flow->locals.count + flow->stack.count) / 4;
 }
 
+bool subroutines_check_call(Flow *flow) {
+    uint32_t entry = (uint32_t)flow->instruction.target;
+    return !find_running(flow, entry) ||
+           flow_fail(flow, VERIFY_subroutine_recursion, "calls the subroutine at %u while that is running", entry);
+}
+
 bool subroutines_call(Inference *inference) {
     Flow *flow = &inference->flow;
     uint32_t entry = (uint32_t)flow->instruction.target;
-    if (!find_running(flow, entry))
-        flow->subroutine = enter(flow, flow->subroutine, entry);
-    else if (flow->mode == FLOW_INFERRING)
-        return flow_fail(flow, VERIFY_subroutine_recursion, "calls the subroutine at %u while that is running", entry);
+    if (!find_running(flow, entry)) flow->subroutine = enter(flow, flow->subroutine, entry);
     const Block *ret = inference_block_at(inference, entry)->ret;
     if (ret) inference->pending[ret - inference->blocks] = true;
     return inference_merge(flow, entry, ALL_SLOTS);

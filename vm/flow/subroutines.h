@@ -10,6 +10,9 @@ void subroutines_note_call(Inference *inference);
 /* No uninitialised object enters or leaves a subroutine: makes them unusable before a jsr or ret. */
 void subroutines_drop_uninitialized(Flow *flow);
 
+/* Checks that the jsr at the cursor does not recurse. */
+bool subroutines_check_call(Flow *flow);
+
 /* Follow the jsr or ret that the engine has just applied. */
 bool subroutines_call(Inference *inference);
 bool subroutines_return(Inference *inference);
