@@ -3,9 +3,7 @@
 
 #include "fuzz/gen/numbers.h"
 
-Opcode typed_opcode(Opcode for_int, const Type *type) {
-    return for_int + (type == &long_type ? 1 : type == &float_type ? 2 : type == &double_type ? 3 : 0);
-}
+Opcode typed_opcode(Opcode for_int, const Type *type) { return for_int + type_rank(type->letter); }
 
 Opcode pick_safe_operator(Body *body, const Type *type) {
     static const Opcode operators[] = {OP_iadd, OP_isub, OP_isub, OP_imul};

@@ -30,10 +30,13 @@ void add_entry(Program *program, int size) {
     fill_body(&body);
 }
 
-static void emit_invoke(Body *body, Opcode opcode, const Type *named, const Routine *routine) {
+const Symbol *routine_symbol(Program *program, const Type *named, const Routine *routine) {
     ConstantTag tag = is_interface(named) ? CONSTANT_InterfaceMethodref : CONSTANT_Methodref;
-    emit_symbol(body->code, opcode,
-                symbol_member(body->program->arena, tag, named->name, routine->name, routine->descriptor));
+    return symbol_member(program->arena, tag, named->name, routine->name, routine->descriptor);
+}
+
+static void emit_invoke(Body *body, Opcode opcode, const Type *named, const Routine *routine) {
+    emit_symbol(body->code, opcode, routine_symbol(body->program, named, routine));
 }
 
 static void load_parameters(Body *body) {
@@ -99,13 +102,12 @@ static void write_interface_routine(Body *caller, Routine *routine) {
     write_overriders(caller, routine, has_default);
 }
 
-static const Routine *make_routine(Body *caller, const Type *result) {
+const Routine *make_routine(Body *caller, const Type *result, int most) {
     static const uint16_t instance_flags[] = {ACC_PUBLIC, ACC_PUBLIC, 0, ACC_PROTECTED, ACC_FINAL, ACC_PRIVATE};
     Program *program = caller->program;
     program->spare_routines--;
     bool is_static = !program->family.count || CHANCE(program, 20);
     uint16_t access = is_static ? ACC_STATIC | (CHANCE(program, 30) ? ACC_PRIVATE : 0) : PICK(program, instance_flags);
-    int most = CHANCE(program, 5) ? MOST_PARAMETERS : BETWEEN(program, 0, 3);
     Routine *routine = new_routine(program, access | pick_modifiers(program), result, most);
     if (program->interface && CHANCE(program, 70)) {
         write_interface_routine(caller, routine);
@@ -135,9 +137,10 @@ static const Routine *pick_routine(Body *body, const Type *result) {
     VEC_FOREACH (routine, program->routines)
         if (can_call(body, *routine, result) && CHANCE(body, 60)) return *routine;
     if (program->spare_routines <= 0) return NULL;
-    if (!result) return make_routine(body, CHANCE(body, 25) ? &void_type : pick_type(program));
+    int most = CHANCE(program, 5) ? MOST_PARAMETERS : BETWEEN(program, 0, 3);
+    if (!result) return make_routine(body, CHANCE(body, 25) ? &void_type : pick_type(program), most);
     const Type *narrow = pick_primitive_type(program);
-    return make_routine(body, result == &int_type && is_narrow(narrow) ? narrow : result);
+    return make_routine(body, result == &int_type && is_narrow(narrow) ? narrow : result, most);
 }
 
 /* The receiver, if there is one, is on the stack, and is of the class `named`. */

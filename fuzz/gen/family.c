@@ -67,12 +67,10 @@ static void add_interface(Program *program) {
 }
 
 void add_family(Program *program) {
-    uint16_t access = ACC_PUBLIC | (CHANCE(program, 85) ? ACC_SUPER : 0);
-    program->host = add_class(program, "", access, NULL);
     if (!uses(program, FEATURE_OBJECTS)) return;
     LIST_PUSH(program->arena, program->family, program->host);
     for (int left = uses(program, FEATURE_SUBCLASSES) ? BETWEEN(program, 1, 3) : 0; left > 0; left--) {
-        Type *subclass = add_class(program, "", access, PICK_ITEM(program, program->family));
+        Type *subclass = add_class(program, "", program->host->klass->access, PICK_ITEM(program, program->family));
         LIST_PUSH(program->arena, program->family, subclass);
     }
     if (uses(program, FEATURE_INTERFACES)) add_interface(program);

@@ -3,5 +3,5 @@
 
 #include "fuzz/gen/program.h"
 
-/* Adds the host class and, as the features say, its subclasses, an interface, and their constructors. */
+/* Adds, as the features say, the host's subclasses, an interface, and their constructors. */
 void add_family(Program *program);

@@ -2,6 +2,7 @@
 
 #include "fuzz/gen/calls.h"
 #include "fuzz/gen/family.h"
+#include "fuzz/gen/scenes.h"
 #include "fuzz/model/writer.h"
 
 #include <inttypes.h>
@@ -21,6 +22,7 @@ static const FeatureSet companions[FEATURE_COUNT] = {
 
 static void choose_features(Program *program, const GenOptions *options) {
     program->version = options->class_version ? options->class_version : PICK(program, versions);
+    program->mixes_versions = !options->class_version;
     for (Feature feature = 0; feature < FEATURE_COUNT; feature++) {
         const FeatureInfo *info = &feature_table[feature];
         if (program->version < info->oldest || program->version > info->newest) continue;
@@ -40,14 +42,51 @@ static void add_initialiser(Program *program, const Type *owner) {
     fill_body(&body);
 }
 
-static void add_methods(Program *program) {
-    program->array_length = 2 << BETWEEN(program, 0, 2);
-    program->spare_routines = BETWEEN(program, 1, 3);
-    plan_constructs(program);
-    int count = BETWEEN(program, 1, 3), size = BETWEEN(program, 40, 150) / count;
-    for (int i = 0; i < count; i++) add_entry(program, CHANCE(program, 15) ? 15 : size);
+static void add_ordinary_methods(Program *program, int size) {
+    int count = BETWEEN(program, 1, 3);
+    for (int i = 0; i < count; i++) add_entry(program, CHANCE(program, 15) ? 15 : size / count);
     if (uses(program, FEATURE_STATICS) && CHANCE(program, 15))
         add_initialiser(program, program->family.count ? PICK_ITEM(program, program->family) : program->host);
+}
+
+static const struct {
+    Feature feature;
+    void (*add)(Program *program);
+} scenes[] = {
+    {FEATURE_HIERARCHIES, add_linkage_probes}, {FEATURE_UNBALANCED, add_unbalanced_monitors},
+    {FEATURE_HANDLES, add_handle_call},        {FEATURE_INVOKEDYNAMIC, add_dynamic_call},
+    {FEATURE_CONDY, add_dynamic_constant},
+};
+
+static void add_valid_parts(Program *program) {
+    program->array_length = 2 << BETWEEN(program, 0, 2);
+    program->spare_routines = BETWEEN(program, 1, 3);
+    add_family(program);
+    plan_constructs(program);
+    int size = BETWEEN(program, 50, 200);
+    for (size_t i = 0; i < COUNT_OF(scenes); i++) {
+        if (!uses(program, scenes[i].feature)) continue;
+        scenes[i].add(program);
+        size /= 2;
+    }
+    add_ordinary_methods(program, size);
+}
+
+/* A class that is refused runs nothing, so little is put beside what may get it refused. */
+static GenInfo add_parts(Program *program) {
+    GenInfo info = {.kind = GEN_VALID, .class_version = program->version, .features = program->features};
+    program->host = add_class(program, "", ACC_PUBLIC | (CHANCE(program, 85) ? ACC_SUPER : 0), NULL);
+    if (uses(program, FEATURE_QUIRKS)) {
+        info.kind = GEN_BROKEN_RULE;
+        info.change = add_quirk(program);
+    } else if (uses(program, FEATURE_LIMITS)) {
+        if (CHANCE(program, 35)) add_valid_parts(program);
+        info.kind = GEN_LIMIT_PROBE;
+        info.change = add_limit_probe(program);
+    } else {
+        add_valid_parts(program);
+    }
+    return info;
 }
 
 GenInfo gen_case(uint64_t seed, const GenOptions *options, Case *out) {
@@ -57,9 +96,7 @@ GenInfo gen_case(uint64_t seed, const GenOptions *options, Case *out) {
     Program program = {
         .arena = &arena, .random = &random, .most_repeats = options->hot_loops ? HOT_REPEATS : USUAL_REPEATS};
     choose_features(&program, options);
-    add_family(&program);
-    add_methods(&program);
-    GenInfo info = {.kind = GEN_VALID, .class_version = program.version, .features = program.features};
+    GenInfo info = add_parts(&program);
     ModelError error;
     if (!model_write(&program.model, NULL, out, &error))
         fatal("the generator cannot write the case of seed %" PRIu64 ": %s", seed, error.message);

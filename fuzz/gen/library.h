@@ -4,6 +4,15 @@
 
 #include "vm/classfile/opcodes.h"
 
+#define HANDLE_CLASS "java/lang/invoke/MethodHandle"
+#define HANDLE "L" HANDLE_CLASS ";"
+#define METHOD_TYPE "Ljava/lang/invoke/MethodType;"
+#define CALL_SITE "Ljava/lang/invoke/CallSite;"
+/* The first two parameters of every bootstrap method. */
+#define LOOKUP_AND_NAME "Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;"
+#define LAMBDA_BOOTSTRAP "(" LOOKUP_AND_NAME METHOD_TYPE METHOD_TYPE HANDLE METHOD_TYPE ")" CALL_SITE
+#define CONCAT_BOOTSTRAP "(" LOOKUP_AND_NAME METHOD_TYPE ")" CALL_SITE
+
 typedef struct {
     Opcode opcode; /* the instruction that uses it */
     const char *owner, *name, *descriptor;

@@ -50,7 +50,7 @@ static void push_argument(Body *body, const Type *type, char hint, int long_leng
     if (hint == 'i' || hint == 'n')
         push_near_bounds(body, hint == 'i');
     else if (hint == 'c')
-        emit_int(body->code, PICK(body, characters) + (type == &int_type && CHANCE(body, 10) ? 0x10000 : 0));
+        emit_int(body->code, type == &int_type && CHANCE(body, 10) ? 0x10061 : PICK(body, characters));
     else if (hint == 's')
         push_any(body, CHANCE(body, 85) ? &string_type : type);
     else if (type->element && long_length)

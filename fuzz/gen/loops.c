@@ -110,7 +110,7 @@ static bool countdown_loop(Body *body) {
     int trips = choose_trips(body);
     if (!trips) return false;
     const Type *type = pick_number_type(body->program);
-    Opcode conversion = conversions[typed_opcode(OP_nop, type)];
+    Opcode conversion = conversions[type_rank(type->letter)];
     Scope scope = open_scope(body);
     emit_int(body->code, trips);
     emit(body->code, conversion);

@@ -134,7 +134,8 @@ static void sum_is_tie(Random *random, char type, uint64_t operands[2]) {
 }
 
 static void result_is_subnormal(Random *random, char type, uint64_t operands[2]) {
-    operands[0] = random_bits(random) >> (64 - random_between(random, 2, precision_of(type) + 2));
+    int width = random_between(random, 2, precision_of(type) + 2);
+    operands[0] = random_bits(random) >> (64 - width);
     operands[1] = floating_bits(type, random_between(random, -20, 20) / 8.0);
 }
 

@@ -63,18 +63,18 @@ void replace_null(Body *body, const Type *type) {
     bind_label(body->code, present);
 }
 
+const Symbol *pick_constant(Program *program, const Type *type) {
+    static const ConstantTag tags[] = {CONSTANT_Integer, CONSTANT_Long, CONSTANT_Float, CONSTANT_Double};
+    if (type == &string_type) return symbol_text(program->arena, CONSTANT_String, pick_text(program));
+    return symbol_number(program->arena, tags[type_rank(type->letter)], hard_number(program->random, type->letter));
+}
+
 /* A ConstantValue, which is narrowed like a store, and is ignored on an instance field (JVMS 4.7.2). */
 static void give_first_value(Program *program, const Field *field) {
-    char letter = field->type->letter;
-    if (is_reference(field->type) && field->type != &string_type) return;
-    if (is_narrow(field->type) && uses(program, FEATURE_NARROWING)) letter = 'I';
-    ConstantTag tag = letter == 'J'   ? CONSTANT_Long
-                      : letter == 'F' ? CONSTANT_Float
-                      : letter == 'D' ? CONSTANT_Double
-                                      : CONSTANT_Integer;
-    const Symbol *value = letter == 'L' ? symbol_text(program->arena, CONSTANT_String, pick_text(program))
-                                        : symbol_number(program->arena, tag, hard_number(program->random, letter));
-    attribute_add_symbol(program->arena, &VEC_LAST(field->owner->klass->fields)->attributes, "ConstantValue", value);
+    const Type *type = is_narrow(field->type) && uses(program, FEATURE_NARROWING) ? &int_type : field->type;
+    if (is_reference(type) && type != &string_type) return;
+    AttributeList *attributes = &VEC_LAST(field->owner->klass->fields)->attributes;
+    attribute_add_symbol(program->arena, attributes, "ConstantValue", pick_constant(program, type));
 }
 
 const Field *pick_field(Program *program, const Type *type, bool is_static) {

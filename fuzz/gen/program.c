@@ -122,11 +122,28 @@ Builder add_plain_method(Program *program, ClassModel *klass, uint16_t access, c
     return (Builder){program->arena, model_add_method(program->arena, klass, access, name, descriptor)->code};
 }
 
-void add_plain_constructor(Program *program, ClassModel *klass) {
-    Builder code = add_plain_method(program, klass, ACC_PUBLIC, "<init>", "()V");
+Builder add_driven_method(Program *program, ClassModel *klass, const char *descriptor) {
+    return add_plain_method(program, klass, ACC_PUBLIC | ACC_STATIC, fresh_name(program, 'm'), descriptor);
+}
+
+void emit_load_log(Program *program, Builder *code) {
+    if (!program->log) program->log = add_field(program, program->host, &int_type, true);
+    emit_member(code, OP_getstatic, program->host->name, program->log->name, "I");
+}
+
+void emit_log(Program *program, Builder *code) {
+    emit_load_log(program, code);
+    emit_int(code, 31);
+    emit(code, OP_imul);
+    emit(code, OP_iadd);
+    emit_member(code, OP_putstatic, program->host->name, program->log->name, "I");
+}
+
+Builder start_plain_constructor(Program *program, ClassModel *klass, uint16_t access) {
+    Builder code = add_plain_method(program, klass, access, "<init>", "()V");
     emit(&code, OP_aload_0);
     emit_member(&code, OP_invokespecial, klass->super_name, "<init>", "()V");
-    emit(&code, OP_return);
+    return code;
 }
 
 void emit_plain_new(Builder *code, const char *class_name) {

@@ -15,6 +15,7 @@
 
 #define OBJECT "Ljava/lang/Object;"
 #define STRING "Ljava/lang/String;"
+#define MISSING_CLASS "TMissing"
 
 /* Each type exists once in a program, so that pointers compare. */
 typedef struct Type Type;
@@ -55,7 +56,8 @@ typedef struct {
     Random *random;
     CaseModel model;
     uint16_t version;
-    FeatureSet allowed; /* by the options and the class version */
+    bool mixes_versions; /* a class may be older than that */
+    FeatureSet allowed;  /* by the options and the class version */
     FeatureSet features;
     const struct Menus *menus;
 
@@ -66,6 +68,7 @@ typedef struct {
     VEC(const Field *) fields;
     VEC(const Routine *) routines; /* only finished ones, so that calls form no cycle */
     const Field *digest;           /* takes the digests that methods cannot return; NULL until one does */
+    const Field *log;              /* or NULL */
 
     int array_length; /* a power of two; see push_value */
     int most_repeats; /* of any one instruction, in one call from the driver */
@@ -105,7 +108,12 @@ void describe_routine(Program *program, Routine *routine);
 /* Adds a method whose code the caller writes itself. */
 Builder add_plain_method(Program *program, ClassModel *klass, uint16_t access, const char *name,
                          const char *descriptor);
-/* Adds a public constructor without parameters, which calls the like one of the superclass. */
-void add_plain_constructor(Program *program, ClassModel *klass);
+/* Likewise, a public static one with a fresh name. The driver calls it once, or a few times if it has parameters. */
+Builder add_driven_method(Program *program, ClassModel *klass, const char *descriptor);
+/* Appends the int on the stack, as a digit, to a static field of the host that shows the order of events. */
+void emit_log(Program *program, Builder *code);
+void emit_load_log(Program *program, Builder *code);
+/* Adds a constructor without parameters, which calls the like one of the superclass and has yet to return. */
+Builder start_plain_constructor(Program *program, ClassModel *klass, uint16_t access);
 /* Pushes an object made by that constructor. */
 void emit_plain_new(Builder *code, const char *class_name);

@@ -2,8 +2,7 @@
 
 #include "vm/classfile/descriptor.h"
 
-/* Typed families of opcodes come in the order int, long, float, double, reference. */
-static int type_rank(char type) {
+int type_rank(char type) {
     switch (type) {
     case 'J': return 1;
     case 'F': return 2;

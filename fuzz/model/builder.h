@@ -9,6 +9,9 @@ typedef struct {
     CodeModel *code;
 } Builder;
 
+/* Typed families of opcodes come in the order int, long, float, double, reference. */
+int type_rank(char type);
+
 /* Each emit function returns the instruction, which may be adjusted (its encoding, say) until the next is added. */
 Insn *emit_insn(Builder *builder, Insn insn);
 /* An instruction without operands. iload_0 and the like are taken too. */

@@ -5,6 +5,22 @@
 
 #include <stdbool.h>
 
+typedef enum { LIMIT_STACK, LIMIT_LOCALS } WhichLimit;
+
+typedef struct {
+    const char *name;
+    WhichLimit limit;
+    enum { BASE_NEEDED, BASE_ZERO, BASE_ARGUMENTS } base;
+    int32_t offset;
+    int percent; /* how readily a campaign takes it */
+} LimitChange;
+
+enum { LIMIT_CHANGE_COUNT = 11 };
+extern const LimitChange limit_changes[LIMIT_CHANGE_COUNT];
+
+/* The new limit, which may lie outside 0 to 65535. */
+int32_t limit_changed(const LimitChange *change, int32_t needed, int32_t argument_slots);
+
 typedef struct {
     const char *name; /* such as "max_stack-one-less"; lives for ever */
     const char *class_name, *method_name, *descriptor;

@@ -1,0 +1,35 @@
+/* A random hierarchy of classes and interfaces, each of which may declare the one method and the one field, with any
+ * flags. All of them link; what a use of the members does is for the JVM to work out. */
+#pragma once
+
+#include "fuzz/gen/program.h"
+
+#define TANGLED_METHOD "m" /* ()I */
+#define TANGLED_FIELD "f"  /* I */
+
+enum { MOST_NODES = 8 };
+
+typedef struct Node {
+    const Type *type;
+    ClassModel *klass;
+    const struct Node *parent;
+    unsigned bit, ancestors, direct_supertypes; /* sets of nodes; a node is among its own ancestors */
+    const MemberModel *method, *field;          /* or NULL */
+} Node;
+
+/* The first node is the host, which has no part in the inheritance. */
+typedef struct {
+    Program *program;
+    Random *random;
+    Node nodes[MOST_NODES];
+    int count;
+} Tangle;
+
+void add_tangle(Program *program, Tangle *tangle);
+
+/* Any node but the host. */
+const Node *pick_node(Tangle *tangle);
+/* The method as a member of `named`, with the tag that suits that. */
+const Symbol *tangled_method(Tangle *tangle, const Node *named);
+/* A supertype that invokespecial in `node` may name, or NULL. */
+const Node *pick_special_target(Tangle *tangle, const Node *node);

@@ -1,0 +1,175 @@
+/* Methods that each use one member or class of a random hierarchy, from inside it or outside (JVMS 5.4.3 to 5.5). */
+#include "fuzz/gen/hierarchy.h"
+#include "fuzz/gen/library.h"
+#include "fuzz/gen/scenes.h"
+
+typedef struct {
+    Tangle *tangle;
+    Random *random;
+    const Node *from;
+    Builder *code;
+} Probe;
+
+/* Mostly one that can be instantiated. */
+static const Node *pick_subtype(const Probe *probe, const Node *type) {
+    for (int attempt = 0; attempt < 2 * MOST_NODES; attempt++) {
+        const Node *node = pick_node(probe->tangle);
+        if (node->ancestors & type->bit && !(node->klass->access & ACC_ABSTRACT)) return node;
+    }
+    return type;
+}
+
+static const MemberModel *member_of(const Node *node, bool field) { return field ? node->field : node->method; }
+
+/* The declaration that resolution is likely to find, or NULL. */
+static const MemberModel *likely_member(const Probe *probe, const Node *named, bool field) {
+    for (const Node *node = named; node > probe->tangle->nodes; node--)
+        if (named->ancestors & node->bit && member_of(node, field)) return member_of(node, field);
+    return NULL;
+}
+
+static const Node *pick_named(const Probe *probe, bool field) {
+    const Node *named = pick_node(probe->tangle);
+    for (int attempt = 0; attempt < 3 && !likely_member(probe, named, field); attempt++)
+        named = pick_node(probe->tangle);
+    return named;
+}
+
+static bool goes_static(const Probe *probe, const Node *named, bool field) {
+    const MemberModel *member = likely_member(probe, named, field);
+    return (member && member->access & ACC_STATIC) != CHANCE(probe, 6);
+}
+
+/* A superclass's protected member verifies only on an object of this class (JVMS 4.10.1.8). */
+static void push_receiver(const Probe *probe, const Node *named, bool field) {
+    const Node *type = is_interface(named->type) && CHANCE(probe, 8) ? pick_node(probe->tangle) : named;
+    for (const Node *node = named; node && probe->from->ancestors & named->bit; node = node->parent)
+        if (member_of(node, field) && member_of(node, field)->access & ACC_PROTECTED) type = probe->from;
+    if (CHANCE(probe, 3))
+        emit(probe->code, OP_aconst_null);
+    else
+        emit_plain_new(probe->code, pick_subtype(probe, type)->klass->name);
+}
+
+static void call_through_handle(const Probe *probe, ReferenceKind kind, const Symbol *member, const Node *receiver) {
+    Arena *arena = probe->code->arena;
+    emit_ldc(probe->code, symbol_handle(arena, kind, member));
+    if (receiver) emit(probe->code, OP_swap);
+    const char *descriptor = arena_format(arena, "(%s)I", receiver ? receiver->type->descriptor : "");
+    emit_member(probe->code, OP_invokevirtual, HANDLE_CLASS, "invokeExact", descriptor);
+}
+
+static bool wants_handle(const Probe *probe) {
+    return allows(probe->tangle->program, FEATURE_HANDLES) && probe->from->klass->major_version >= 52 &&
+           CHANCE(probe, 3);
+}
+
+static void call(const Probe *probe) {
+    const Node *named = pick_named(probe, false);
+    Symbol method = *tangled_method(probe->tangle, named);
+    if (CHANCE(probe, 3)) method.tag = is_interface(named->type) ? CONSTANT_Methodref : CONSTANT_InterfaceMethodref;
+    bool interface = method.tag == CONSTANT_InterfaceMethodref;
+    bool is_static = goes_static(probe, named, false) && (!interface || probe->from->klass->major_version >= 52);
+    const Symbol *symbol = arena_copy(probe->code->arena, &method, sizeof method);
+    if (!is_static) push_receiver(probe, named, false);
+    if (wants_handle(probe))
+        call_through_handle(probe,
+                            is_static   ? REF_invokeStatic
+                            : interface ? REF_invokeInterface
+                                        : REF_invokeVirtual,
+                            symbol, is_static ? NULL : named);
+    else
+        emit_symbol(probe->code,
+                    is_static   ? OP_invokestatic
+                    : interface ? OP_invokeinterface
+                                : OP_invokevirtual,
+                    symbol);
+}
+
+static void special_call(const Probe *probe) {
+    const Node *named = CHANCE(probe, 80) ? pick_special_target(probe->tangle, probe->from) : probe->from;
+    if (!named || probe->from == probe->tangle->nodes) {
+        call(probe);
+        return;
+    }
+    emit_plain_new(probe->code, pick_subtype(probe, probe->from)->klass->name);
+    const Symbol *symbol = tangled_method(probe->tangle, named);
+    if (wants_handle(probe))
+        call_through_handle(probe, REF_invokeSpecial, symbol, probe->from);
+    else
+        emit_symbol(probe->code, OP_invokespecial, symbol);
+}
+
+static void use_field(const Probe *probe) {
+    const Node *named = CHANCE(probe, 30) && probe->from->field ? probe->from : pick_named(probe, true);
+    const Symbol *field = symbol_member(probe->code->arena, CONSTANT_Fieldref, named->klass->name, TANGLED_FIELD, "I");
+    bool is_static = goes_static(probe, named, true);
+    if (!is_static) push_receiver(probe, named, true);
+    if (CHANCE(probe, 45)) {
+        if (!is_static) emit(probe->code, OP_dup);
+        emit_int(probe->code, BETWEEN(probe, 20, 99));
+        emit_symbol(probe->code, is_static ? OP_putstatic : OP_putfield, field);
+    }
+    if (wants_handle(probe))
+        call_through_handle(probe, is_static ? REF_getStatic : REF_getField, field, is_static ? NULL : named);
+    else
+        emit_symbol(probe->code, is_static ? OP_getstatic : OP_getfield, field);
+}
+
+/* An interface also has the public methods of Object. */
+static void call_object_method(const Probe *probe) {
+    const Node *named = pick_node(probe->tangle);
+    emit_plain_new(probe->code, pick_subtype(probe, named)->klass->name);
+    emit(probe->code, OP_dup);
+    Opcode opcode = is_interface(named->type) ? OP_invokeinterface : OP_invokevirtual;
+    emit_member(probe->code, opcode, named->klass->name, "equals", "(" OBJECT ")Z");
+}
+
+static const char *pick_class_name(const Probe *probe, bool as_array) {
+    const char *name = CHANCE(probe, 6) ? MISSING_CLASS : pick_node(probe->tangle)->klass->name;
+    return as_array ? arena_format(probe->code->arena, "[L%s;", name) : name;
+}
+
+/* Of an object, or of an array, whose making initialises nothing. */
+static void test_type(const Probe *probe) {
+    bool as_array = allows(probe->tangle->program, FEATURE_ARRAYS) && CHANCE(probe, 40);
+    if (as_array) {
+        emit_int(probe->code, 1);
+        emit_class(probe->code, OP_anewarray, pick_class_name(probe, false));
+    } else {
+        emit_plain_new(probe->code, pick_class_name(probe, false));
+    }
+    if (as_array && CHANCE(probe, 40)) {
+        emit(probe->code, OP_dup);
+        emit_int(probe->code, 0);
+        emit_plain_new(probe->code, pick_class_name(probe, false));
+        emit(probe->code, OP_aastore);
+    }
+    if (CHANCE(probe, 30)) emit_class(probe->code, OP_checkcast, pick_class_name(probe, as_array));
+    emit_class(probe->code, OP_instanceof, pick_class_name(probe, as_array));
+}
+
+/* Each leaves an int. */
+static void (*const uses_of_tangle[])(const Probe *) = {
+    call,         call,      call,      call,      call,      call,      special_call,       special_call,
+    special_call, use_field, use_field, use_field, test_type, test_type, call_object_method,
+};
+
+static bool can_hold_probe(const Node *node) {
+    return node->klass->access & ACC_PUBLIC && (!is_interface(node->type) || node->klass->major_version >= 52);
+}
+
+void add_linkage_probes(Program *program) {
+    Tangle tangle;
+    add_tangle(program, &tangle);
+    for (int left = BETWEEN(program, 3, 7); left > 0; left--) {
+        const Node *from = pick_node(&tangle);
+        /* The host runs first, and so its probes are the ones that start initialisers. */
+        if (!can_hold_probe(from) || CHANCE(program, uses(program, FEATURE_INITIALISERS) ? 50 : 25))
+            from = tangle.nodes;
+        /* With a parameter it is called again, and must fail or succeed as it did the first time. */
+        Builder code = add_driven_method(program, from->klass, CHANCE(program, 20) ? "(I)I" : "()I");
+        PICK(program, uses_of_tangle)(&(Probe){&tangle, program->random, from, &code});
+        emit(&code, OP_ireturn);
+    }
+}

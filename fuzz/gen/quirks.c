@@ -1,0 +1,244 @@
+/* Forms at the edge of what is valid: the class version, or which verifier that brings, decides. Each stands alone in
+ * its case, since the order in which a JVM finds two defects is open. */
+#include "fuzz/gen/scenes.h"
+
+/* A quirk writes into a method ()I, and the return of 1 follows it unless it has ended the code itself. */
+typedef void Quirk(Program *program, Builder *code);
+
+static void emit_return_of(Builder *code, int32_t value) {
+    emit_int(code, value);
+    emit(code, OP_ireturn);
+}
+
+/* The writer then takes the code as it is. */
+static void pin(Builder *code, int32_t max_stack, int32_t max_locals) {
+    code->code->max_stack = (Limit){true, max_stack};
+    code->code->max_locals = (Limit){true, max_locals};
+    code->code->stack_map = STACK_MAP_DECLARED;
+}
+
+static MapFrame *add_frame(Builder *code) {
+    Label at = label_here(code);
+    LIST_PUSH(code->arena, code->code->frames, (MapFrame){.at = at});
+    return &VEC_LAST(code->code->frames);
+}
+
+static void switch_padding(Program *program, Builder *code) {
+    Label next = new_label(code);
+    emit_int(code, 0);
+    Opcode opcode = CHANCE(program, 50) ? OP_tableswitch : OP_lookupswitch;
+    emit_switch(code, opcode, next, &(SwitchCase){0, next}, 1)->value = 1;
+    bind_label(code, next);
+}
+
+static void interface_flags(Program *program, Builder *code) {
+    add_class(program, "", ACC_INTERFACE | (CHANCE(program, 50) ? ACC_ABSTRACT | ACC_SUPER : 0), NULL);
+}
+
+static void odd_name(Program *program, Builder *code) {
+    static const char *const names[] = {"a-b",      "1a",        "a b", "$",   "\xc3\xa9",
+                                        "\xc3\x97", "a\xc0\x80", "(",   "<a>", "a.b"};
+    const char *name = PICK(program, names);
+    if (CHANCE(program, 50))
+        model_add_field(program->arena, program->host->klass, ACC_PRIVATE, name, "I");
+    else
+        model_add_method(program->arena, program->host->klass, ACC_PRIVATE | ACC_NATIVE, name, "()V");
+}
+
+static void overlong_text(Program *program, Builder *code) {
+    emit_string(code, CHANCE(program, 50) ? "\xc1\x81" : "\xe0\x81\x81");
+    emit_member(code, OP_invokevirtual, string_type.name, "hashCode", "()I");
+    emit(code, OP_ireturn);
+}
+
+static void array_as_interface(Program *program, Builder *code) {
+    static const char *const elements[] = {"I", STRING, "[I"};
+    static const char *const interfaces[] = {"Ljava/lang/Runnable;", "Ljava/lang/Cloneable;", "[Ljava/lang/Runnable;"};
+    const char *descriptor = PICK(program, interfaces);
+    model_add_field(program->arena, program->host->klass, ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC, "f", descriptor);
+    emit_int(code, 0);
+    emit_new_array(code, PICK(program, elements));
+    emit_member(code, OP_putstatic, program->host->name, "f", descriptor);
+}
+
+static void uninitialised_operand(Program *program, Builder *code) {
+    static const Opcode opcodes[] = {OP_if_acmpeq, OP_monitorenter, OP_ifnull, OP_instanceof};
+    Opcode opcode = PICK(program, opcodes);
+    Label next = new_label(code);
+    emit_class(code, OP_new, OBJECT_CLASS);
+    if (opcode == OP_if_acmpeq || opcode == OP_monitorenter) emit(code, OP_dup);
+    if (opcode == OP_instanceof)
+        emit_class(code, opcode, OBJECT_CLASS);
+    else if (opcode == OP_monitorenter)
+        emit(code, opcode);
+    else
+        emit_jump(code, opcode, next);
+    if (opcode == OP_monitorenter) emit(code, OP_monitorexit);
+    bind_label(code, next);
+}
+
+static void uninitialised_in_loop(Program *program, Builder *code) {
+    bool in_local = CHANCE(program, 50);
+    emit_int(code, 3);
+    emit(code, OP_istore_0);
+    emit_class(code, OP_new, OBJECT_CLASS);
+    if (in_local) emit(code, OP_astore_1);
+    Label top = label_here(code);
+    emit_iinc(code, 0, -1);
+    emit(code, OP_iload_0);
+    emit_jump(code, OP_ifgt, top);
+    if (in_local) emit(code, OP_aload_1);
+    emit_member(code, OP_invokespecial, OBJECT_CLASS, "<init>", "()V");
+}
+
+/* Version 50 falls back on type inference for some of these, and older ones never look. */
+static void bad_stack_map(Program *program, Builder *code) {
+    enum { MISSING, WRONG, TOO_MANY_LOCALS, TOO_DEEP, CHOPPED, CUT_OFF } fault = BETWEEN(program, MISSING, CUT_OFF);
+    Label next = new_label(code);
+    pin(code, 1, 1);
+    emit_jump(code, OP_goto, next);
+    bind_label(code, next);
+    if (fault >= CHOPPED) {
+        AttributeModel *table = attribute_add(code->arena, &code->code->attributes, "StackMapTable");
+        attribute_put(code->arena, table, 1, 2);
+        attribute_put(code->arena, table, 250, 1); /* chop one local */
+        attribute_put(code->arena, table, 3, fault == CHOPPED ? 2 : 1);
+    } else if (fault != MISSING) {
+        MapFrame *frame = add_frame(code);
+        MapTypeList *types = fault == TOO_DEEP ? &frame->stack : &frame->locals;
+        for (int left = fault == WRONG ? 1 : 2; left > 0; left--)
+            LIST_PUSH(code->arena, *types, (MapType){.tag = fault == WRONG ? ITEM_Float : ITEM_Top});
+    }
+}
+
+static void handler_inside_instruction(Program *program, Builder *code) {
+    pin(code, 1, 0);
+    Label start = label_here(code);
+    emit_value(code, PSEUDO_BYTE, OP_bipush);
+    Label inside = label_here(code);
+    emit_value(code, PSEUDO_BYTE, OP_nop);
+    emit(code, OP_ireturn);
+    MapFrame *frame = add_frame(code);
+    LIST_PUSH(code->arena, frame->stack, (MapType){.tag = ITEM_Object, .name = "java/lang/Throwable"});
+    Label handler = label_here(code);
+    emit(code, OP_athrow);
+    int part = BETWEEN(program, 0, 2);
+    add_handler(code, part == 0 ? inside : start, part == 1 ? inside : handler, part == 2 ? inside : handler, NULL);
+}
+
+static void bad_dead_code(Program *program, Builder *code) {
+    static const struct {
+        Opcode opcodes[3];
+    } endings[] = {
+        {{OP_fconst_0, OP_nop, OP_ireturn}}, {{OP_iconst_0, OP_iconst_0, OP_ireturn}},
+        {{OP_nop, OP_nop, OP_nop}},          {{OP_iconst_0, OP_istore_3, OP_nop}},
+        {{OP_pop, OP_iconst_0, OP_ireturn}}, {{OPCODE_COUNT, OP_iconst_0, OP_ireturn}},
+        {{OP_nop, OP_iconst_0, OP_ireturn}},
+    };
+    pin(code, 1, 1);
+    emit_return_of(code, 1);
+    add_frame(code);
+    const Opcode *opcodes = PICK(program, endings).opcodes;
+    for (int i = 0; i < 3; i++) emit_value(code, PSEUDO_BYTE, (int32_t)opcodes[i]);
+}
+
+/* One that another subroutine calls, and perhaps the top level too. */
+static void subroutine_at_two_levels(Program *program, Builder *code) {
+    Label outer = new_label(code), inner = new_label(code);
+    pin(code, 1, 2);
+    if (CHANCE(program, 50)) emit_jump(code, OP_jsr, inner);
+    emit_jump(code, OP_jsr, outer);
+    if (CHANCE(program, 50)) emit_jump(code, OP_jsr, inner);
+    emit_return_of(code, 1);
+    bind_label(code, outer);
+    emit(code, OP_astore_0);
+    emit_jump(code, OP_jsr, inner);
+    emit_local(code, OP_ret, 0);
+    bind_label(code, inner);
+    emit(code, OP_astore_1);
+    emit_local(code, OP_ret, 1);
+}
+
+static void final_ancestor(Program *program, Builder *code) {
+    static const uint16_t flags[] = {ACC_PUBLIC, 0, ACC_PRIVATE, ACC_STATIC};
+    bool whole_class = CHANCE(program, 30);
+    const Type *above = add_class(program, "", ACC_PUBLIC | (whole_class ? ACC_FINAL : 0), NULL);
+    const Type *below =
+        add_class(program, allows(program, FEATURE_PACKAGES) && CHANCE(program, 50) ? "p/" : "", ACC_PUBLIC, above);
+    if (whole_class) return;
+    model_add_method(program->arena, above->klass, ACC_NATIVE | ACC_FINAL | PICK(program, flags), "m", "()V");
+    model_add_method(program->arena, below->klass, ACC_NATIVE | PICK(program, flags), "m", "()V");
+}
+
+static void store_before_super(Program *program, Builder *code) {
+    ClassModel *klass = program->host->klass;
+    if (CHANCE(program, 75)) model_add_field(program->arena, klass, CHANCE(program, 60) ? ACC_STATIC : 0, "f", "I");
+    Builder constructor = add_plain_method(program, klass, ACC_PUBLIC, "<init>", "()V");
+    emit(&constructor, OP_aload_0);
+    emit_int(&constructor, 1);
+    emit_member(&constructor, OP_putfield, klass->name, "f", "I");
+    emit(&constructor, OP_aload_0);
+    emit_member(&constructor, OP_invokespecial, OBJECT_CLASS, "<init>", "()V");
+    emit(&constructor, OP_return);
+    emit_plain_new(code, klass->name);
+}
+
+static void odd_initialiser(Program *program, Builder *code) {
+    static const uint16_t flags[] = {0, ACC_STATIC, ACC_STATIC | ACC_PUBLIC | ACC_PRIVATE,
+                                     ACC_STATIC | ACC_SYNCHRONIZED};
+    uint16_t access = PICK(program, flags);
+    Builder initialiser =
+        add_plain_method(program, program->host->klass, access, "<clinit>", CHANCE(program, 50) ? "(I)V" : "()V");
+    emit_int(&initialiser, 1);
+    emit_log(program, &initialiser);
+    emit(&initialiser, OP_return);
+}
+
+/* The class is resolved only when the search for a handler comes to it. */
+static void inaccessible_catch_type(Program *program, Builder *code) {
+    const Type *caught = add_class(program, "p/", CHANCE(program, 25) ? ACC_PUBLIC : 0, NULL);
+    caught->klass->super_name = "java/lang/RuntimeException";
+    Label start = label_here(code);
+    emit(code, OP_aconst_null);
+    emit(code, OP_athrow);
+    Label end = label_here(code);
+    add_handler(code, start, end, end, caught->name);
+    emit_return_of(code, 2);
+    if (CHANCE(program, 50)) return;
+    add_handler(code, start, end, label_here(code), NULL);
+    emit_class(code, OP_instanceof, "java/lang/IllegalAccessError");
+    emit(code, OP_ireturn);
+}
+
+static const struct {
+    const char *name;
+    Feature needs;
+    Quirk *write;
+} quirks[] = {
+    {"switch-padding", FEATURE_SWITCHES, switch_padding},
+    {"interface-flags", FEATURE_INTERFACES, interface_flags},
+    {"odd-name", FEATURE_QUIRKS, odd_name},
+    {"overlong-text", FEATURE_STRINGS, overlong_text},
+    {"array-as-interface", FEATURE_ARRAYS, array_as_interface},
+    {"uninitialised-operand", FEATURE_MONITORS, uninitialised_operand},
+    {"uninitialised-in-loop", FEATURE_LOOPS, uninitialised_in_loop},
+    {"bad-stack-map", FEATURE_BRANCHES, bad_stack_map},
+    {"handler-inside-instruction", FEATURE_EXCEPTIONS, handler_inside_instruction},
+    {"bad-dead-code", FEATURE_QUIRKS, bad_dead_code},
+    {"subroutine-at-two-levels", FEATURE_SUBROUTINES, subroutine_at_two_levels},
+    {"final-ancestor", FEATURE_SUBCLASSES, final_ancestor},
+    {"store-before-super", FEATURE_OBJECTS, store_before_super},
+    {"odd-initialiser", FEATURE_STATICS, odd_initialiser},
+    {"inaccessible-catch-type", FEATURE_PACKAGES, inaccessible_catch_type},
+};
+
+const char *add_quirk(Program *program) {
+    size_t index;
+    do index = (size_t)random_below(program->random, COUNT_OF(quirks));
+    while (!allows(program, quirks[index].needs));
+    Builder code = add_driven_method(program, program->host->klass, "()I");
+    quirks[index].write(program, &code);
+    const Insn *last = code.code->insns.count ? &VEC_LAST(code.code->insns) : NULL;
+    if (!last || (last->opcode != PSEUDO_BYTE && insn_control(last) == CONTROL_NEXT)) emit_return_of(&code, 1);
+    return quirks[index].name;
+}

@@ -1,0 +1,16 @@
+/* Parts of a case that bring methods or classes of their own. Where one provokes an error whose class or place is a
+ * JVM's choice, the error goes all the way to the driver, so that a verdict can name it. */
+#pragma once
+
+#include "fuzz/gen/program.h"
+
+void add_linkage_probes(Program *program);
+void add_unbalanced_monitors(Program *program);
+void add_handle_call(Program *program);
+void add_dynamic_call(Program *program);
+void add_dynamic_constant(Program *program);
+
+/* These two may leave the case invalid, and return the name of what they did. */
+const char *add_quirk(Program *program);
+/* Changes one limit of a method that is there, or of one that it adds. */
+const char *add_limit_probe(Program *program);
