@@ -37,6 +37,12 @@ GPtrArray *list_folder(const char *path, GError **error) {
     return names;
 }
 
+char *installed_path(const char *relative) {
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *path = g_build_filename(self ? self : "bin/jvmdiff", "../..", relative, NULL);
+    return g_canonicalize_filename(path, NULL);
+}
+
 static bool is_safe_relative_path(const char *path) {
     g_auto(GStrv) parts = g_strsplit(path, "/", -1);
     for (char **part = parts; *part; part++) {

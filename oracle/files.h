@@ -13,6 +13,10 @@ void remove_tree(const char *path);
 /* The names in a folder, in byte order. Returns NULL on failure. */
 GPtrArray *list_folder(const char *path, GError **error);
 
+/* The path of one of jvmdiff's own files, such as "bin/jvmdiff-java", in the build folder or wherever this executable
+ * is installed. The caller frees it. */
+char *installed_path(const char *relative);
+
 /* Writes each member of the case under `folder` as its name plus `suffix`, where a class path looks for it. A name that
  * would lead elsewhere, or that no file can have, is written as a hash of itself instead. */
 bool write_case(const char *folder, const Case *test_case, const char *suffix, GError **error);

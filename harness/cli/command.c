@@ -35,7 +35,7 @@ char **command_parse(const Command *command, int argc, const char **argv, const 
         fail(error, "%s: %s; see jvmdiff %s --help", poptBadOption(context, 0), poptStrerror(result), command->name);
     } else if (operands && !command->operands) {
         fail(error, "%s takes only options, not '%s'; see jvmdiff %s --help", command->name, *operands, command->name);
-    } else if (!operands && command->operands) {
+    } else if (!operands && command->operands && *command->operands != '[') {
         fail(error, "%s needs %s; see jvmdiff %s --help", command->name, command->operands, command->name);
     } else {
         return operands ? g_strdupv((char **)operands) : g_new0(char *, 1);

@@ -14,7 +14,7 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    const char *operands; /* as the usage line shows them, or NULL if the command takes none */
+    const char *operands; /* as in the usage line, in brackets if optional; or NULL if the command takes none */
     const char *summary;
     const char *examples; /* lines, each ending in a newline */
     /* `argv[0]` is the command's name. An error is printed by the caller, and makes the status STATUS_TROUBLE. */

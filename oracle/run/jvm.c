@@ -1,5 +1,7 @@
 #include "oracle/run/jvm.h"
 
+#include "oracle/files.h"
+
 #include <string.h>
 
 #define MEMORY "-Xmx512m -Xss8m"
@@ -34,15 +36,9 @@ const Preset *preset_find(const char *name) {
     return NULL;
 }
 
-static char *own_vm_path(void) {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(self ? self : ".");
-    return g_build_filename(folder, "jvmdiff-java", NULL);
-}
-
 static char *preset_command_line(const Preset *preset, bool among_presets) {
     bool hotspot = preset->kind == JVM_HOTSPOT;
-    g_autofree char *program = hotspot ? g_strdup(JDK_HOME "/bin/java") : own_vm_path();
+    g_autofree char *program = hotspot ? g_strdup(JDK_HOME "/bin/java") : installed_path("bin/jvmdiff-java");
     g_autofree char *quoted = g_shell_quote(program);
     return g_strjoin(" ", quoted, preset->flags, hotspot && among_presets ? EXACT_MATH : NULL, NULL);
 }
