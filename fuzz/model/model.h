@@ -8,6 +8,7 @@
 #include "vm/flow/frames.h"
 
 #define OBJECT_CLASS "java/lang/Object"
+#define MAIN_DESCRIPTOR "([Ljava/lang/String;)V"
 #define CLASS_MAGIC 0xcafebabeU
 
 /* A place in one method's code. Labels count from 1, and 0 is none. */

@@ -7,7 +7,6 @@
 
 #define BASE "jvmdiff/Driver"
 #define STRING "Ljava/lang/String;"
-#define MAIN_DESCRIPTOR "([" STRING ")V"
 
 enum {
     /* No JVM is too old for 49. HotSpot checks 52 faster, and a call of an interface's static method needs it. */

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 
 /* A class that probes report through. It is in the case, but is no part of what is tested. */
-#define UNDRIVEN_CLASS_PREFIX "jvmdiff$"
+#define UNDRIVEN_CLASS_PREFIX "jvmdiff/"
 
 typedef enum {
     DEPTH_LINK,     /* classes are defined and linked, and no code runs */

@@ -1,0 +1,31 @@
+/* Runs a case with probes on both sides, and finds where their records part. */
+#pragma once
+
+#include "harness/explain/record.h"
+
+typedef enum {
+    DIVERGENCE_FOUND,
+    DIVERGENCE_VANISHED,  /* the sides agree */
+    DIVERGENCE_ELSEWHERE, /* they part where no instruction of the case is running */
+    DIVERGENCE_TOO_LATE,  /* they agree for as long as the probes report, or until the stack or heap runs out */
+    DIVERGENCE_NOT_RUN,
+} DivergenceStatus;
+
+typedef struct {
+    DivergenceStatus status;
+    ProbedCase probed;
+    Record records[SIDE_COUNT];
+    size_t agreed; /* the oracle's events before the sides part */
+    /* Where it is found: the instruction with its inputs, and what came next on each side, or NULL if nothing did. */
+    const Event *culprit;
+    const Event *results[SIDE_COUNT];
+} Divergence;
+
+/* `model` has the classes of `test_case`, in the same order. */
+Divergence divergence_find(const CaseModel *model, const Case *test_case, const ProbeRunner *runner);
+void divergence_clear(Divergence *divergence);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Divergence, divergence_clear)
+
+static inline Site event_site(const Divergence *divergence, const Event *event) {
+    return divergence->probed.sites.items[event->site];
+}

@@ -1,0 +1,145 @@
+package jvmdiff;
+
+import java.lang.reflect.Array;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+
+/**
+ * What the probes in a case call. It is added to the case, so its state dies with the case's loader. Like the rest of this
+ * package, it does no arithmetic of its own.
+ *
+ * <p>A probe passes values, and then ends the line with its site's number. The line is a letter for the kind of probe, the
+ * number, and each value after a bar. Values are reported for the first thread alone, as no other has a fixed place in
+ * the order.
+ */
+public final class Probe {
+    private static final int MOST_LINES = 100000;
+    private static final int MOST_DISTINCT_LINES = 500000;
+    private static final int MOST_DISTINCT_INPUTS = 1000;
+    private static final int MOST_CHARACTERS = 80;
+
+    private static final Thread owner = Thread.currentThread();
+    private static final StringBuilder values = new StringBuilder();
+    private static final HashMap<Integer, HashSet<String>> inputsBySite = new HashMap<>();
+    private static final BitSet reached = new BitSet();
+    private static boolean cut;
+    private static boolean muted;
+    private static int count;
+
+    private Probe() {}
+
+    private static boolean isListening() {
+        return !cut && Thread.currentThread() == owner;
+    }
+
+    public static void value(int value) {
+        if (isListening()) values.append("|I").append(value);
+    }
+
+    public static void value(long value) {
+        if (isListening()) values.append("|J").append(value);
+    }
+
+    public static void value(float value) {
+        if (isListening()) values.append("|F").append(Float.floatToIntBits(value));
+    }
+
+    public static void value(double value) {
+        if (isListening()) values.append("|D").append(Double.doubleToLongBits(value));
+    }
+
+    public static void value(Object value) {
+        if (!isListening()) return;
+        if (value == null) {
+            values.append("|N");
+        } else if (value instanceof String) {
+            text(values.append("|S"), (String) value);
+        } else {
+            Class<?> type = value.getClass();
+            // A hidden class has an address in its name.
+            text(values.append("|L"), type.getName().indexOf('/') >= 0 ? "hidden" : type.getName());
+            if (type.isArray()) values.append(" of length ").append(Array.getLength(value));
+            if (isBox(value)) text(values.append(' '), value.toString());
+        }
+    }
+
+    private static boolean isBox(Object value) {
+        return value instanceof Integer || value instanceof Long || value instanceof Float || value instanceof Double
+                || value instanceof Short || value instanceof Byte || value instanceof Character || value instanceof Boolean;
+    }
+
+    private static void text(StringBuilder out, String text) {
+        int length = text.length();
+        for (int index = 0; index < length && index < MOST_CHARACTERS; index++) {
+            char next = text.charAt(index);
+            out.append(next >= ' ' && next <= '~' && next != '|' ? next : '?');
+        }
+    }
+
+    /** Passes an array's element, if there is one, without the instruction that is under test. */
+    public static void element(Object array, int index) {
+        if (array == null || index < 0 || index >= Array.getLength(array)) return;
+        if (array instanceof Object[]) value(Array.get(array, index));
+        else if (array instanceof long[]) value(Array.getLong(array, index));
+        else if (array instanceof float[]) value(Array.getFloat(array, index));
+        else if (array instanceof double[]) value(Array.getDouble(array, index));
+        else if (array instanceof boolean[]) value(Array.getBoolean(array, index) ? 1 : 0);
+        else value(Array.getInt(array, index));
+    }
+
+    public static void before(int site) {
+        endLine('<', site, MOST_LINES);
+    }
+
+    public static void after(int site) {
+        endLine('>', site, MOST_LINES);
+    }
+
+    public static void caught(int site) {
+        endLine('!', site, MOST_LINES);
+    }
+
+    /** Reports only inputs that the site has not had before. */
+    public static void beforeDistinct(int site) {
+        if (!isListening()) return;
+        HashSet<String> inputs = inputsBySite.get(site);
+        if (inputs == null) {
+            inputs = new HashSet<>();
+            inputsBySite.put(site, inputs);
+        }
+        muted = inputs.size() >= MOST_DISTINCT_INPUTS || !inputs.add(values.toString());
+        endLine('<', site, MOST_DISTINCT_LINES);
+    }
+
+    public static void afterDistinct(int site) {
+        endLine('>', site, MOST_DISTINCT_LINES);
+    }
+
+    private static void endLine(char kind, int site, int limit) {
+        if (!isListening()) return;
+        String passed = values.toString();
+        values.setLength(0);
+        if (muted) return;
+        Driver.note(values.append(kind).append(site).append(passed).toString());
+        values.setLength(0);
+        cut = isSpent(limit);
+    }
+
+    /** Reports the first time that control comes to a site. */
+    public static synchronized void reach(int site) {
+        if (reached.get(site)) return;
+        reached.set(site);
+        Driver.note("<".concat(String.valueOf(site)));
+    }
+
+    /** Counts one step, and says so once when they reach the limit. */
+    public static boolean isSpent(int limit) {
+        int steps = count;
+        if (steps >= limit) return true;
+        steps++;
+        count = steps;
+        if (steps == limit) Driver.note("$0");
+        return steps == limit;
+    }
+}
