@@ -16,11 +16,12 @@ typedef enum {
     GEN_VALID,       /* every class links */
     GEN_LIMIT_PROBE, /* valid but for one method's max_stack or max_locals, which may be too small */
     GEN_BROKEN_RULE, /* valid but for one rule of the specification */
+    GEN_MUTANT,      /* changed at random, and so valid or not; only mix_case makes these */
 } GenKind;
 
 typedef struct {
     GenKind kind;
-    const char *change; /* the name of the probe or the rule, which lives for ever; NULL for GEN_VALID */
+    const char *change; /* the name of the probe, rule or mutation, which lives for ever; NULL for GEN_VALID */
     uint16_t class_version;
     FeatureSet features; /* those that were turned on */
 } GenInfo;

@@ -3,10 +3,7 @@
  * Without arguments it lists the rules. */
 #include "fuzz/class_path.h"
 #include "fuzz/mutate/breach/breach.h"
-#include "oracle/run/executor.h"
-#include "oracle/run/support.h"
-
-#include <jansson.h>
+#include "tests/native/one_jvm.h"
 
 static const char *named_rule(ClassPath *jdk, const Case *test_case) {
     ClassPath path = {.parent = jdk};
@@ -23,14 +20,9 @@ static void report(Executor *executor, ClassPath *jdk, size_t index, int seed, b
     RuleInfo rule = rule_info(breach_at(index)->rule);
     Case test_case = {0};
     breach_apply(breach_at(index), broken, 0, &(Random){index << 32 | seed}, &test_case);
-    g_auto(Order) order = {.trial = {.classes = &test_case, .depth = DEPTH_QUICK, .timeout = 60}};
-    g_auto(Outcome) outcome = executor_run(executor, &order);
-    json_t *line = json_pack("{ss si si sb ss ss ss? ss}", "rule", rule.id, "breach", (int)index, "seed", seed,
-                             "broken", broken, "phase", phases[rule.phase], "exception", rule.exception, "named",
-                             named_rule(jdk, &test_case), "observed", outcome.text->str);
-    json_dumpf(line, stdout, 0);
-    putchar('\n');
-    json_decref(line);
+    print_line(json_pack("{ss si si sb ss ss ss? so}", "rule", rule.id, "breach", (int)index, "seed", seed, "broken",
+                         broken, "phase", phases[rule.phase], "exception", rule.exception, "named",
+                         named_rule(jdk, &test_case), "observed", observe(executor, &test_case)));
     case_free(&test_case);
 }
 
@@ -39,20 +31,11 @@ int main(int argc, char **argv) {
         for (int rule = 0; rule < RULE_COUNT; rule++) puts(rule_info(rule).id);
         return 0;
     }
-    GError *error = NULL;
-    Workspace *workspace = workspace_open(true, &error);
-    char *support = workspace ? workspace_new_folder(workspace, &error) : NULL;
-    Jvm *jvm = support && support_write(support, true, &error) ? jvm_new(argv[1], true, &error) : NULL;
-    if (!jvm) fatal("%s", error->message);
-    jvm->start_seconds = 10;
-    Executor executor = {.workspace = workspace, .jvm = jvm, .support = support};
+    Executor executor = one_jvm_open(argv[1]);
     ClassPath jdk = class_path_of_jdk();
     int seeds = (int)strtol(argv[2], NULL, 10);
     for (size_t index = 0; index < breach_count(); index++)
         for (int i = 0; i < 2 * seeds; i++) report(&executor, &jdk, index, i / 2, i % 2);
-    executor_reset(&executor);
-    jvm_free(jvm);
-    g_free(support);
-    workspace_close(workspace);
+    one_jvm_close(&executor);
     return 0;
 }
