@@ -106,18 +106,32 @@ static bool same_runtime_package(Hierarchy *self, const void *first, const void 
     return a->path == b->path && length == package_length(b->name) && memcmp(a->name, b->name, length) == 0;
 }
 
+static bool verify(PathClass *klass, ClassError *error) {
+    PathHierarchy hierarchy;
+    hierarchy.base = (Hierarchy){klass, load_for_verifier, file_of, super_of, interface_of, same_runtime_package};
+    if (verify_class(&hierarchy.base, error)) return true;
+    if (!error->exception) *error = hierarchy.load_error;
+    return false;
+}
+
 bool class_path_link(PathClass *klass, ClassError *error) {
     if (klass->state == LINKED) return true;
     if (klass->super && !class_path_link(klass->super, error)) return false;
     for (uint32_t i = 0; i < klass->file->interfaces.count; i++)
         if (!class_path_link(klass->interfaces[i], error)) return false;
-    PathHierarchy hierarchy;
-    hierarchy.base = (Hierarchy){klass, load_for_verifier, file_of, super_of, interface_of, same_runtime_package};
-    if (verify_class(&hierarchy.base, error))
-        klass->state = LINKED;
-    else if (!error->exception)
-        *error = hierarchy.load_error;
+    if (verify(klass, error)) klass->state = LINKED;
     return klass->state == LINKED;
+}
+
+bool class_path_verify_method(PathClass *klass, uint32_t index, ClassError *error) {
+    const ClassFile *whole = klass->file;
+    ClassFile part = *whole;
+    part.methods += index;
+    part.method_count = 1;
+    klass->file = &part;
+    bool valid = verify(klass, error);
+    klass->file = whole;
+    return valid;
 }
 
 void class_path_free(ClassPath *path) {

@@ -30,6 +30,9 @@ PathClass *class_path_load(ClassPath *path, const char *name, ClassError *error)
 /* Verifies the supertypes of a class, and then the class. */
 bool class_path_link(PathClass *klass, ClassError *error);
 
+/* Verifies one method of a class, whatever its other methods and its supertypes hold. */
+bool class_path_verify_method(PathClass *klass, uint32_t index, ClassError *error);
+
 const ClassFile *class_path_file(const PathClass *klass);
 
 void class_path_free(ClassPath *path);

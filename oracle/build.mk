@@ -1,5 +1,5 @@
 # The Java side of the oracle is built into the executable, so an installed jvmdiff has no files to look for.
-SUPPORT_SOURCES := $(wildcard oracle/java/jvmdiff/*.java)
+SUPPORT_SOURCES := $(wildcard oracle/java/jvmdiff/*.java) oracle/java/jdk/test/whitebox/WhiteBox.java
 
 $(BUILD)/java/stamp: $(SUPPORT_SOURCES)
 	@mkdir -p $(@D)
@@ -7,7 +7,7 @@ $(BUILD)/java/stamp: $(SUPPORT_SOURCES)
 	@touch $@
 
 $(BUILD)/obj/oracle/run/support.o: $(BUILD)/java/stamp
-$(BUILD)/obj/oracle/run/support.o: COMPILE_FLAGS += -DSUPPORT_CLASSES='"$(BUILD)/java/jvmdiff/"'
+$(BUILD)/obj/oracle/run/support.o: COMPILE_FLAGS += -DSUPPORT_CLASSES='"$(BUILD)/java/"'
 
 ASMTOOLS ?= /usr/share/java/asmtools.jar
 

@@ -77,16 +77,17 @@ char *plain_utf8(const char *text) {
     return g_string_free(out, false);
 }
 
+char *member_file_name(const char *name, const char *suffix) {
+    g_autofree char *stem = plain_utf8(name);
+    g_autofree char *path = g_strconcat(stem, suffix, NULL);
+    if (is_safe_relative_path(path)) return g_steal_pointer(&path);
+    return g_strdup_printf("unnamable-%016llx%s", (unsigned long long)XXH3_64bits(path, strlen(path)), suffix);
+}
+
 bool write_case(const char *folder, const Case *test_case, const char *suffix, GError **error) {
     if (!make_folder(folder, error)) return false;
     VEC_FOREACH (member, test_case->classes) {
-        g_autofree char *stem = plain_utf8(member->name);
-        g_autofree char *name = g_strconcat(stem, suffix, NULL);
-        if (!is_safe_relative_path(name)) {
-            XXH64_hash_t hash = XXH3_64bits(name, strlen(name));
-            g_free(name);
-            name = g_strdup_printf("unnamable-%016llx%s", (unsigned long long)hash, suffix);
-        }
+        g_autofree char *name = member_file_name(member->name, suffix);
         if (!write_file(folder, name, member->bytes, error)) return false;
     }
     return true;

@@ -20,6 +20,8 @@ char *installed_path(const char *relative);
 /* Writes each member of the case under `folder` as its name plus `suffix`, where a class path looks for it. A name that
  * would lead elsewhere, or that no file can have, is written as a hash of itself instead. */
 bool write_case(const char *folder, const Case *test_case, const char *suffix, GError **error);
+/* The relative path that write_case gives a member. The caller frees it. */
+char *member_file_name(const char *name, const char *suffix);
 
 /* Between file names and the names in class files, which write a character past U+FFFF as two (JVMS 4.4.7). The caller
  * frees the result. */

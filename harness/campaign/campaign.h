@@ -21,9 +21,9 @@ void campaign_fail(Campaign *campaign, GError *error);
  * crash or hang, which can take seconds. Give it a hundred or so at a time. `judgements` may be NULL. */
 void campaign_compare(Campaign *campaign, Bench *bench, const Specimen *specimens, size_t count, Judgement *judgements);
 
-/* Takes a case that crashed an engine's own copy of the VM, which printed `log`. It is reduced on the first subject
- * that it crashes too, or else on `checked_vm`, which may be NULL: a JVM from campaign_add_jvm that has the engine's
- * sanitizers. If it crashes none, it is kept as it is, under the signature of the log. */
+/* Takes a case that crashed an engine's own copy of the VM, which printed `log`. It is reduced on `checked_vm`, a JVM
+ * from campaign_add_jvm that has the engine's sanitizers, or NULL; or else on the first subject that it crashes too. If
+ * it crashes none, it is kept as it is, under the signature of the log. */
 void campaign_submit_crash(Campaign *campaign, Bench *bench, const Specimen *specimen, const char *log,
                            const Jvm *checked_vm);
 /* As panel_add_jvm. */
@@ -35,3 +35,34 @@ void campaign_count_executed(Campaign *campaign, uint64_t count);
 void campaign_count_discarded(Campaign *campaign, const char *reason, uint64_t count);
 /* Sets a figure of the engine's, which the summary lists. The one called "edges" is plotted as coverage. */
 void campaign_set_figure(Campaign *campaign, const char *name, double value);
+
+/* The rest is for the command that owns the campaign. */
+
+typedef struct {
+    char *out, *known;
+    struct poptOption table[3];
+} OutputOptions;
+
+/* The entry for a command's option table that brings in --out and --known. */
+struct poptOption output_options(OutputOptions *options);
+void output_options_clear(OutputOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(OutputOptions, output_options_clear)
+
+typedef struct {
+    const char *command; /* as the report is to name the run */
+    const OutputOptions *output;
+    bool fuzzes;    /* it shows progress, writes its folder whatever it finds, and does not reduce every suspect */
+    double seconds; /* these two are unbounded if 0 */
+    uint64_t most_cases;
+    double reduction_seconds;
+    unsigned reduction_jobs;
+} CampaignSettings;
+
+/* Returns NULL on failure. */
+Campaign *campaign_open(Panel *panel, const CampaignSettings *settings, GError **error);
+/* Writes the reports, and prints the counts. */
+Status campaign_close(Campaign *campaign, GError **error);
+
+const char *campaign_out(const Campaign *campaign);
+/* Adds to how often each opcode was seen executed, in a sample of `cases` cases. */
+void campaign_count_opcodes(Campaign *campaign, const uint64_t *counts, uint64_t cases);

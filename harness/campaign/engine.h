@@ -1,8 +1,8 @@
 /* A source of cases for `jvmdiff fuzz`. The table of engines is in harness/commands/fuzz.c. */
 #pragma once
 
-#include "fuzz/gen/generate.h"
 #include "harness/campaign/campaign.h"
+#include "harness/cli/generator_options.h"
 
 typedef struct {
     uint64_t seed;
@@ -11,7 +11,17 @@ typedef struct {
     GenOptions generator;
     const char *corpus; /* --corpus, or NULL */
     const char *out;    /* the output folder. What an engine keeps goes in its corpus/, which `merge` joins by name. */
+    unsigned newest_version; /* that every JVM knows */
 } FuzzSettings;
+
+/* The options for one case, which keep to the class versions that every JVM knows. */
+static inline GenOptions settings_generator(const FuzzSettings *settings, uint64_t seed) {
+    GenOptions options = settings->generator;
+    if (!options.class_version && settings->newest_version < NEWEST_CLASS_VERSION) {
+        options.class_version = OLDEST_CLASS_VERSION + seed % (settings->newest_version + 1 - OLDEST_CLASS_VERSION);
+    }
+    return options;
+}
 
 typedef struct {
     const char *name;

@@ -66,9 +66,9 @@ void bench_compare(Bench *bench, const Jvm *subject, const Trial *trials, size_t
     for (size_t side = 0; side < subject_count; side++) {
         const Jvm *jvm = subject ? subject : panel->subjects.items[side];
         run_all(bench, jvm, orders, count, outcomes);
-        bool exact = panel->strict || jvm->kind == JVM_OWN;
         for (size_t i = 0; i < count; i++) {
-            Judgement judgement = judge(&trials[i], &comparisons[i].expected, &outcomes[i], exact);
+            Hearing hearing = {&trials[i], panel->oracle, jvm, panel->strict};
+            Judgement judgement = judge(&hearing, &comparisons[i].expected, &outcomes[i]);
             comparisons[i].witnesses[side] = (Witness){jvm, outcomes[i], judgement};
         }
     }

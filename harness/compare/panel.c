@@ -4,7 +4,6 @@
 #include "oracle/run/examine.h"
 #include "oracle/run/support.h"
 
-enum { MOST_JOBS = 1024 };
 /* A JVM's first start may be slow: a wrapper may have to build or fetch something. */
 static const double FIRST_START_SECONDS = 30;
 
@@ -38,6 +37,7 @@ static Jvm *add_jvm(Panel *panel, const char *name, bool isolated, GError **erro
     if (!jvm) return NULL;
     g_ptr_array_add(panel->jvms, jvm);
     jvm->isolated = isolated;
+    panel->compiles |= jvm->compiles;
     return examine_jvm(jvm, panel->workspace, panel->support, FIRST_START_SECONDS, error) ? jvm : NULL;
 }
 
@@ -51,6 +51,7 @@ static bool add_jvms(Panel *panel, const PanelOptions *options, GError **error) 
     panel->all_presets = !oracle || preset_find(oracle);
     for (char **name = subjects; *name; name++) panel->all_presets &= preset_find(*name) != NULL;
     if (oracle && !(panel->oracle = add_jvm(panel, oracle, false, error))) return false;
+    if (oracle) g_ptr_array_add(panel->jvms, panel->restless_oracle = jvm_restless(panel->oracle));
     for (char **name = subjects; *name; name++) {
         Jvm *subject = panel_add_jvm(panel, *name, error);
         if (!subject) return false;
@@ -77,7 +78,7 @@ Panel *panel_open(const PanelOptions *options, GError **error) {
                      .jobs = (unsigned)jobs,
                      .strict = options->strict,
                      .isolate = options->isolate};
-    if (!support_write(panel->support, true, error) || !add_jvms(panel, options, error)) return NULL;
+    if (!support_write(panel->support, SUPPORT_RUNNER, error) || !add_jvms(panel, options, error)) return NULL;
     return g_steal_pointer(&panel);
 }
 

@@ -6,6 +6,8 @@
 #include "oracle/run/jvm.h"
 #include "vm/base/vector.h"
 
+enum { MOST_JOBS = 1024 };
+
 typedef struct {
     double default_timeout; /* these two are the command's to set */
     bool oracle_optional;   /* there is an oracle only if --oracle names one */
@@ -22,13 +24,14 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PanelOptions, panel_options_clear)
 
 typedef struct {
     Workspace *workspace;
-    char *support; /* the runner's class path */
-    Jvm *oracle;
+    char *support;                 /* the runner's class path */
+    Jvm *oracle, *restless_oracle; /* see jvm_restless */
     VEC(Jvm *) subjects;
     GPtrArray *jvms; /* owns those above, and any that panel_add_jvm made */
     double timeout;  /* for one case, in seconds */
     unsigned jobs;
     bool strict, isolate, all_presets;
+    bool compiles; /* some JVM does */
 } Panel;
 
 /* Makes the workspace, catches Ctrl-C, and tries each JVM. Has to come before any thread. Returns NULL on failure. */

@@ -21,12 +21,27 @@ typedef struct {
     Verdict verdict;
     const char *reason;   /* why it is inconclusive, or the rule that permits it; lives for ever */
     size_t line;          /* the first that differs, from 0 */
+    const char *finding;  /* the ID that a campaign filed it under; lives for ever */
     bool oracle_at_fault; /* it was the oracle that crashed or hung */
 } Judgement;
 
-/* `exact` holds the subject to the oracle's choice where the specification leaves one. A hang is only a suspicion here,
- * as the slow side has not yet been given more time. */
-Judgement judge(const Trial *trial, const Outcome *expected, const Outcome *actual, bool exact);
+/* The reason given where a case ends the shared runner, and so can only be judged in a process of its own. */
+#define ENDS_THE_RUNNER "exit"
+/* The reason given where the oracle does not agree with itself. */
+#define UNSTEADY "nondeterministic"
+
+/* Who is compared on what. */
+typedef struct {
+    const Trial *trial;
+    const Jvm *oracle, *subject;
+    bool strict;
+} Hearing;
+
+/* A hang is only a suspicion here, as the slow side has not yet been given more time. */
+Judgement judge(const Hearing *hearing, const Outcome *expected, const Outcome *actual);
+
+/* Judges two results that differ: lines of the observations, or what one instruction gave on each side. */
+Judgement judge_results(const Hearing *hearing, const char *expected, const char *actual);
 
 const char *verdict_name(Verdict verdict);
 

@@ -84,6 +84,7 @@ static void emit_by_name(Builder *builder, const Step *step) {
         [STEP_LINK] = {"link", "(" STRING ")V"},
         [STEP_LOAD] = {"load", "(I" STRING ")V"},
         [STEP_HIDDEN_STATIC] = {"hiddenStatic", "(" STRING STRING ")V"},
+        [STEP_COMPILE] = {"compile", "(" STRING ")V"},
         [STEP_MAIN] = {"callMain", "(" STRING ")V"},
     };
     emit_load(builder, 'L', 0);
@@ -185,7 +186,7 @@ static PartList split_plan(Arena *arena, const Plan *plan, const char *first_nam
     return parts;
 }
 
-static const char *entry_name(const Trial *trial) {
+const char *driver_entry_name(const Trial *trial) {
     return case_find(trial->classes, "Main") ? "JvmdiffDriver" : "Main";
 }
 
@@ -199,7 +200,7 @@ static bool write_model(Arena *arena, const CaseModel *model, Case *out, GError 
 bool driver_write(const Trial *trial, bool standalone, Case *out, GError **error) {
     Arena arena = {0};
     Plan plan = plan_trial(&arena, trial);
-    PartList parts = split_plan(&arena, &plan, entry_name(trial));
+    PartList parts = split_plan(&arena, &plan, driver_entry_name(trial));
     uint16_t version = plan.newest_version >= NEW_VERSION ? NEW_VERSION : OLD_VERSION;
     CaseModel model = {0};
     VEC_FOREACH (part, parts) {
@@ -208,7 +209,7 @@ bool driver_write(const Trial *trial, bool standalone, Case *out, GError **error
         if (!standalone || part != parts.items) continue;
         Builder main = add_method(&arena, klass, ACC_PUBLIC | ACC_STATIC, "main", MAIN_DESCRIPTOR);
         emit_new_driver(&main, part->name);
-        emit_member(&main, OP_invokevirtual, BASE, "print", "()V");
+        emit_member(&main, OP_invokevirtual, BASE, plan.has_huge_frames ? "printInThread" : "run", "()V");
         emit_return(&main, 'V');
     }
     return write_model(&arena, &model, out, error);
@@ -217,8 +218,8 @@ bool driver_write(const Trial *trial, bool standalone, Case *out, GError **error
 bool driver_write_launcher(const Trial *trial, Case *out, GError **error) {
     Arena arena = {0};
     CaseModel model = {0};
-    ClassModel *klass =
-        model_add_class(&arena, &model, OLD_VERSION, ACC_PUBLIC | ACC_SUPER, entry_name(trial), "java/lang/Object");
+    ClassModel *klass = model_add_class(&arena, &model, OLD_VERSION, ACC_PUBLIC | ACC_SUPER, driver_entry_name(trial),
+                                        "java/lang/Object");
     Builder main = add_method(&arena, klass, ACC_PUBLIC | ACC_STATIC, "main", MAIN_DESCRIPTOR);
     emit_owned_string(&main, binary_name(trial->main_class));
     emit_member(&main, OP_invokestatic, BASE, "launch", "(" STRING ")V");

@@ -11,5 +11,7 @@ bool driver_write(const Trial *trial, bool standalone, Case *out, GError **error
 /* Adds a class, named likewise, whose main method starts the trial's program. */
 bool driver_write_launcher(const Trial *trial, Case *out, GError **error);
 
+const char *driver_entry_name(const Trial *trial);
+
 /* A class's name as Class.forName and the command line take it. The caller frees it. */
 char *binary_name(const char *internal_name);

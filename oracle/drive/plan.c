@@ -11,6 +11,7 @@ enum {
     THOROUGH_ROUNDS = EDGE_COUNT * EDGE_COUNT,
     /* A large case gets fewer rounds: none starts once there are this many steps. */
     ENOUGH_STEPS = 20000,
+    HUGE_FRAME_SLOTS = 1024,
     LONGEST_LABEL = 400,
 };
 
@@ -31,8 +32,18 @@ unsigned step_argument(const Step *step, unsigned position) {
     return (step->arguments >> (position * EDGE_BITS % 64)) % EDGE_COUNT;
 }
 
-char *plan_method_key(const char *class_name, const MethodInfo *method) {
-    return g_strconcat(class_name, ".", method->name, method->descriptor, NULL);
+static char *member_key(const char *class_name, const char *name, const char *descriptor) {
+    return g_strconcat(class_name, ".", name, ":", descriptor, NULL);
+}
+
+char *step_member_key(const Step *step) {
+    if (step->field) return member_key(step->class_name, step->field->name, step->field->descriptor);
+    return step->method ? member_key(step->class_name, step->method->name, step->method->descriptor) : NULL;
+}
+
+static bool is_left_out(const Planner *planner, const Step *load, const char *name, const char *descriptor) {
+    g_autofree char *key = planner->trial->left_out ? member_key(load->class_name, name, descriptor) : NULL;
+    return key && g_hash_table_contains(planner->trial->left_out, key);
 }
 
 static bool is_constructor(const MethodInfo *method) { return g_str_equal(method->name, "<init>"); }
@@ -43,9 +54,7 @@ static bool is_callable(const Planner *planner, const Step *load, const MethodIn
     if (!method->code || (method->access & ACC_PRIVATE) || g_str_equal(method->name, "<clinit>")) return false;
     /* Only from version 52 on can bytecode name an interface's static method (JVMS 4.9.1). */
     if ((load->file->access & ACC_INTERFACE) && load->file->major_version < 52) return false;
-    if (!planner->trial->left_out) return true;
-    g_autofree char *key = plan_method_key(load->class_name, method);
-    return !g_hash_table_contains(planner->trial->left_out, key);
+    return !is_left_out(planner, load, method->name, method->descriptor);
 }
 
 static const MethodInfo *first_constructor(const Planner *planner, const Step *load) {
@@ -97,6 +106,7 @@ static void add_statics(Planner *planner, bool hidden_too) {
             const FieldInfo *field = &load->file->fields[i];
             bool hidden = field->access & ACC_PRIVATE;
             if ((field->access & (ACC_STATIC | ACC_SYNTHETIC)) != ACC_STATIC || (hidden && !hidden_too)) continue;
+            if (is_left_out(planner, load, field->name, field->descriptor)) continue;
             Step read = *load;
             read.kind = hidden ? STEP_HIDDEN_STATIC : STEP_STATIC;
             read.field = field;
@@ -118,10 +128,27 @@ static void add_class(Planner *planner, Step load) {
     }
 }
 
+/* The first pass has resolved what the methods name, without which compiled code only falls back to the interpreter. */
+static void add_second_pass(Planner *planner) {
+    size_t count = planner->plan.steps.count;
+    VEC_FOREACH (load, planner->classes) {
+        LIST_PUSH(planner->arena, planner->plan.steps, *load);
+        VEC_LAST(planner->plan.steps).kind = STEP_COMPILE;
+    }
+    for (size_t i = 0; i < count; i++) {
+        Step step = planner->plan.steps.items[i];
+        if (step.kind != STEP_LOAD) LIST_PUSH(planner->arena, planner->plan.steps, step);
+    }
+}
+
 static const ClassFile *parse(Planner *planner, const CaseClass *member) {
     ClassError ignored;
     const ClassFile *file = classfile_parse(planner->arena, member->bytes, 0, &ignored);
     if (file) planner->plan.newest_version = MAX(planner->plan.newest_version, file->major_version);
+    for (size_t i = 0; file && i < file->method_count; i++) {
+        const Code *code = file->methods[i].code;
+        planner->plan.has_huge_frames |= code && code->max_stack + code->max_locals > HUGE_FRAME_SLOTS;
+    }
     return file;
 }
 
@@ -152,6 +179,7 @@ Plan plan_trial(Arena *arena, const Trial *trial) {
         add_rounds(&planner, &planner.quick, QUICK_ROUNDS, THOROUGH_ROUNDS);
         add_statics(&planner, true);
     }
+    if (trial->twice) add_second_pass(&planner);
     return planner.plan;
 }
 
@@ -176,6 +204,7 @@ char *step_label(const Step *step) {
         describe_arguments(label, step, step->method);
     }
     if (step->field) g_string_append_printf(label, ".%s", step->field->name);
+    if (step->kind == STEP_COMPILE) g_string_prepend(label, "compile ");
     if (step->kind == STEP_MAIN) g_string_append(label, ".main");
     return g_strescape(g_string_truncate(label, LONGEST_LABEL)->str, "\"");
 }

@@ -11,6 +11,7 @@ typedef enum {
     STEP_CALL,
     STEP_STATIC,
     STEP_HIDDEN_STATIC, /* a private field, which takes reflection */
+    STEP_COMPILE,
     STEP_MAIN,
 } StepKind;
 
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
     VEC(Step) steps;
     uint16_t newest_version; /* among the classes that parse */
+    bool has_huge_frames;    /* a few of which fill the stack that a JVM gives its main thread */
 } Plan;
 
 /* The plan lives in `arena` and points into the case. */
@@ -37,6 +39,7 @@ Plan plan_trial(Arena *arena, const Trial *trial);
 /* The edge value for the parameter at `position`, of the method or of the constructor. */
 unsigned step_argument(const Step *step, unsigned position);
 
-/* These return ASCII text for the caller to free. A label reads as "T0.m(1, -1)". */
+/* These return text for the caller to free. A label is ASCII, and reads as "T0.m(1, -1)". A step that takes no method
+ * or field has no key. */
 char *step_label(const Step *step);
-char *plan_method_key(const char *class_name, const MethodInfo *method);
+char *step_member_key(const Step *step);

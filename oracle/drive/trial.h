@@ -29,7 +29,8 @@ typedef struct {
     const char *main_class; /* of a program, or NULL */
     Depth depth;            /* where there is no main class */
     const char *only_class; /* the one class to take, or NULL for all */
-    GHashTable *left_out;   /* methods not to call, by plan_method_key; or NULL */
+    GHashTable *left_out;   /* members not to call or read, by step_member_key; or NULL */
+    bool twice;             /* then a JVM that compiles on request does so, and every call is made again */
     Venue venue;
     double timeout; /* in seconds */
     bool interruptible;

@@ -63,6 +63,7 @@ bool process_start(Process *process, const Workspace *workspace, char **command,
     if (setup.ruleset >= 0) close(setup.ruleset);
     if (!spawned) return false;
     for (size_t i = 0; i < COUNT_OF(started.stream_fds); i++) fcntl(started.stream_fds[i], F_SETFL, O_NONBLOCK);
+    started.folder = g_strdup(folder);
     started.output = g_string_new(NULL);
     started.errors = g_string_new(NULL);
     started.exit_fd = pidfd_open(started.pid, 0);
@@ -153,6 +154,7 @@ void process_clear(Process *process) {
     for (size_t i = 0; i < COUNT_OF(fds); i++) {
         if (fds[i] >= 0) close(fds[i]);
     }
+    g_free(process->folder);
     g_string_free(process->output, true);
     g_string_free(process->errors, true);
     *process = (Process){0};

@@ -7,6 +7,7 @@
 
 typedef struct {
     const Workspace *workspace;
+    char *folder;
     pid_t pid; /* 0 once it is stopped */
     int exit_fd, stream_fds[2];
     GString *output;     /* standard output */

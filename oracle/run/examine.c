@@ -25,7 +25,9 @@ static bool runner_works(Jvm *jvm, Workspace *workspace, const char *support, co
     g_autoptr(Runner) runner = runner_start(workspace, jvm, support, trial->timeout, true, outcome);
     g_autoptr(GBytes) request = runner ? runner_request(trial, NULL) : NULL;
     if (!request) return false;
-    jvm->version = g_strdup(runner_version(runner));
+    const char *greeting = runner_version(runner);
+    jvm->newest_class_version = (unsigned)g_ascii_strtoull(greeting, NULL, 10);
+    jvm->version = g_strchug(g_strdup(greeting + strcspn(greeting, " ")));
     runner_run(runner, trial, &request, 1, outcome);
     return g_str_equal(outcome->text->str, EXPECTED);
 }

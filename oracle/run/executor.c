@@ -1,5 +1,6 @@
 #include "oracle/run/executor.h"
 
+#include "oracle/process/interrupt.h"
 #include "oracle/run/standalone.h"
 
 enum { START_ATTEMPTS = 3 };
@@ -11,46 +12,58 @@ void order_clear(Order *order) { g_clear_pointer(&order->request, g_bytes_unref)
 
 void executor_reset(Executor *executor) {
     g_clear_pointer(&executor->runner, runner_stop);
+    g_clear_pointer(&executor->failure, g_free);
     executor->ran_out = false;
 }
 
-static bool ensure_runner(Executor *executor, GError **error) {
+/* Returns NULL, or why there is no runner. */
+static const char *ensure_runner(Executor *executor) {
     g_auto(Outcome) failure = {0};
-    for (int attempt = 0; attempt < START_ATTEMPTS && !executor->runner; attempt++) {
+    for (int attempt = 0; attempt < START_ATTEMPTS && !executor->runner && !executor->failure; attempt++) {
         outcome_clear(&failure);
         executor->runner = runner_start(executor->workspace, executor->jvm, executor->support,
                                         10 * start_allowance(executor->jvm) + 5, false, &failure);
     }
-    if (executor->runner) return true;
+    if (executor->runner || executor->failure) return executor->failure;
     g_autofree char *summary = outcome_summary(&failure);
-    return fail(error, "the JVM '%s' no longer starts: %s%s", executor->jvm->name, summary,
-                executor->workspace->sandbox ? " (a wrapper that writes files or uses TCP needs --no-sandbox)" : "");
+    const char *hint =
+        executor->workspace->sandbox ? " (a wrapper that writes files or uses TCP needs --no-sandbox)" : "";
+    return executor->failure =
+               g_strdup_printf("the JVM '%s' no longer starts: %s%s", executor->jvm->name, summary, hint);
 }
 
-static bool prepare(Order *orders, size_t count, GBytes **requests, GError **error) {
+/* Returns how many of the orders, from the first on, have a request. */
+static size_t prepare(Order *orders, size_t count, GBytes **requests) {
     for (size_t i = 0; i < count; i++) {
-        if (!orders[i].request) orders[i].request = runner_request(&orders[i].trial, error);
+        if (!orders[i].request) orders[i].request = runner_request(&orders[i].trial, NULL);
         requests[i] = orders[i].request;
-        if (!requests[i]) return false;
+        if (!requests[i]) return i;
     }
-    return true;
+    return count;
 }
 
 static size_t run_shared(Executor *executor, Order *orders, size_t count, Outcome *outcomes) {
-    g_autoptr(GError) error = NULL;
     g_autofree GBytes **requests = g_new(GBytes *, count);
-    if (!prepare(orders, count, requests, &error) || !ensure_runner(executor, &error)) {
-        outcomes[0] = outcome_not_run(error);
+    count = prepare(orders, count, requests);
+    const char *failure = count ? ensure_runner(executor) : NULL;
+    if (failure || !count) {
+        outcomes[0] = outcome_empty(failure ? ENDING_NOT_RUN : ENDING_NO_DRIVER, failure);
         return 1;
     }
     size_t done = runner_run(executor->runner, &orders->trial, requests, count, outcomes);
-    for (size_t i = 0; i < done && !executor->ran_out; i++) executor->ran_out = outcome_ran_out(&outcomes[i], SIZE_MAX);
+    for (size_t i = 0; i < done && !executor->ran_out; i++) {
+        executor->ran_out = what_ran_out(outcomes[i].text->str, outcomes[i].text->len) != NULL;
+    }
     if (outcomes[done - 1].ending != ENDING_FINISHED) executor_reset(executor);
     return done;
 }
 
 size_t executor_run_some(Executor *executor, Order *orders, size_t count, Outcome *outcomes) {
     Trial trial = orders->trial;
+    if (trial.interruptible && interrupt_requested()) {
+        outcomes[0] = outcome_empty(ENDING_INTERRUPTED, NULL);
+        return 1;
+    }
     if (trial.venue == VENUE_SHARED && !executor->jvm->isolated) {
         return run_shared(executor, orders, trial.main_class ? 1 : count, outcomes);
     }

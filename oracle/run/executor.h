@@ -10,7 +10,8 @@ typedef struct {
     const Jvm *jvm;
     const char *support; /* the folder that support_write filled */
     Runner *runner;
-    bool ran_out; /* of stack or heap, in this runner, which may have left the class library broken */
+    char *failure; /* why the runner does not start, once that has been tried in vain */
+    bool ran_out;  /* of stack or heap, in this runner, which may have left the class library broken */
 } Executor;
 
 /* A trial, and its request once some executor has needed that. */

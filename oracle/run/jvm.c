@@ -1,6 +1,7 @@
 #include "oracle/run/jvm.h"
 
 #include "oracle/files.h"
+#include "oracle/run/support.h"
 
 #include <string.h>
 
@@ -9,8 +10,9 @@
     MEMORY " -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:+UseSerialGC -XX:-UsePerfData"        \
            " -XX:+DisplayVMOutputToStderr -XX:-OmitStackTraceInFastThrow -XX:CompileCommand=quiet"
 /* The names of generated classes start with T, or with p/T. */
-#define FOR_CASES(command) " -XX:CompileCommand=" command ",T*::* -XX:CompileCommand=" command ",p/T*::*"
-#define COMPILING HOTSPOT " -Xcomp" FOR_CASES("compileonly")
+#define INTERPRETING_CASES " -XX:CompileCommand=exclude,T*::* -XX:CompileCommand=exclude,p.T*::*"
+/* jvmdiff.Compiling reads the level. */
+#define COMPILING(level) HOTSPOT " -XX:+WhiteBoxAPI -Xbatch -Djvmdiff.level=" #level
 /* Math then gives StrictMath's results, as it does on a JVM without intrinsics. */
 #define EXACT_MATH "-XX:-UseLibmIntrinsic"
 
@@ -19,12 +21,12 @@ const Preset presets[] = {
     {"vm:plain", "the same, one step for each bytecode, checking frame limits", JVM_OWN, MEMORY " -Xplain", false},
     {"vm:gcstress", "the same, collecting at every allocation", JVM_OWN, MEMORY " -Xgcstress", false},
     {"hotspot", "OpenJDK 17, which interprets generated cases", JVM_HOTSPOT,
-     HOTSPOT " -XX:TieredStopAtLevel=1" FOR_CASES("exclude"), false},
+     HOTSPOT " -XX:TieredStopAtLevel=1" INTERPRETING_CASES, false},
     {"hotspot:int", "OpenJDK 17, interpreting everything", JVM_HOTSPOT, HOTSPOT " -Xint", false},
-    {"hotspot:c1", "OpenJDK 17, compiling generated cases with C1", JVM_HOTSPOT, COMPILING " -XX:TieredStopAtLevel=1",
+    {"hotspot:c1", "OpenJDK 17, compiling each case with C1", JVM_HOTSPOT, COMPILING(1) " -XX:TieredStopAtLevel=1",
      true},
-    {"hotspot:c2", "OpenJDK 17, compiling generated cases with C2", JVM_HOTSPOT,
-     COMPILING " -XX:-TieredCompilation -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0", true},
+    {"hotspot:c2", "OpenJDK 17, compiling each case with C2", JVM_HOTSPOT,
+     COMPILING(4) " -XX:-TieredCompilation -XX:PerMethodTrapLimit=0 -XX:PerBytecodeTrapLimit=0", true},
     {"hotspot:zero", "OpenJDK 17's portable interpreter", JVM_HOTSPOT, "-zero " HOTSPOT, false},
     {0},
 };
@@ -87,6 +89,18 @@ Jvm *jvm_new(const char *name, bool among_presets, GError **error) {
     return jvm;
 }
 
+Jvm *jvm_restless(const Jvm *jvm) {
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_addv(command, (const char **)jvm->command);
+    if (jvm->kind == JVM_HOTSPOT)
+        g_strv_builder_add_many(command, "-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0", NULL);
+    Jvm *restless = g_memdup2(jvm, sizeof *jvm);
+    restless->name = g_strdup(jvm->name);
+    restless->version = g_strdup(jvm->version);
+    restless->command = g_strv_builder_end(command);
+    return restless;
+}
+
 void jvm_free(Jvm *jvm) {
     g_free(jvm->name);
     g_strfreev(jvm->command);
@@ -97,10 +111,22 @@ void jvm_free(Jvm *jvm) {
 char **jvm_command(const Jvm *jvm, const char *class_path, ...) {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_addv(command, (const char **)jvm->command);
+    g_autofree char *white_box = g_strconcat("-Xbootclasspath/a:", class_path, "/" WHITE_BOX_FOLDER, NULL);
+    if (jvm->compiles) g_strv_builder_add(command, white_box);
     g_strv_builder_add_many(command, "-cp", class_path, NULL);
     va_list arguments;
     va_start(arguments, class_path);
     for (const char *next; (next = va_arg(arguments, const char *));) g_strv_builder_add(command, next);
     va_end(arguments);
     return g_strv_builder_end(command);
+}
+
+char *command_line(char *const *command) {
+    GString *line = g_string_new(NULL);
+    for (char *const *word = command; *word; word++) {
+        bool plain = g_regex_match_simple("^[\\w@%+=:,./-]+$", *word, G_REGEX_DOLLAR_ENDONLY | G_REGEX_RAW, 0);
+        g_autofree char *quoted = g_shell_quote(*word);
+        g_string_append_printf(line, word == command ? "%s" : " %s", plain ? *word : quoted);
+    }
+    return g_string_free(line, false);
 }

@@ -16,7 +16,7 @@ typedef struct {
     const char *name, *description;
     JvmKind kind;
     const char *flags;
-    bool compiles; /* worth giving hot loops */
+    bool compiles; /* see Trial.twice */
 } Preset;
 
 /* Ends with a preset that has no name. */
@@ -28,7 +28,9 @@ typedef struct {
     JvmKind kind;
     bool compiles;
     bool isolated; /* every case gets a process of its own */
-    char *version; /* these two are found by examine_jvm; the version may stay NULL */
+    /* The rest is found by examine_jvm. The versions stay NULL and 0 for a JVM that cannot run the runner. */
+    char *version;
+    unsigned newest_class_version;
     double start_seconds;
 } Jvm;
 
@@ -37,7 +39,12 @@ const Preset *preset_find(const char *name);
 /* `among_presets` says that every JVM of the run is a preset, so that flags may change what programs print: a command
  * line gets no flags, and has to see the same as the rest. Returns NULL if there is no such program. */
 Jvm *jvm_new(const char *name, bool among_presets, GError **error);
+/* A copy that, as far as flags can see to it, gives objects other identity hashes. */
+Jvm *jvm_restless(const Jvm *jvm);
 void jvm_free(Jvm *jvm);
 
 /* The JVM's command, then `-cp class_path` and the further arguments up to a NULL. The caller frees it. */
 char **jvm_command(const Jvm *jvm, const char *class_path, ...) G_GNUC_NULL_TERMINATED;
+
+/* The words as a shell is to be given them. The caller frees the line. */
+char *command_line(char *const *command);

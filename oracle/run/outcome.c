@@ -1,20 +1,42 @@
 #include "oracle/run/outcome.h"
 
+#include "oracle/files.h"
+
+#include <fcntl.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum { LONGEST_SUMMARY_LINE = 200, KEPT_OUTPUT_BYTES = 16 << 10 };
 
-Outcome outcome_not_run(const GError *error) {
-    return (Outcome){.ending = ENDING_NOT_RUN, .text = g_string_new(NULL), .log = g_strdup(error->message)};
+Outcome outcome_empty(Ending ending, const char *log) {
+    return (Outcome){.ending = ending, .text = g_string_new(NULL), .log = g_strdup(log)};
 }
 
-/* HotSpot reports its own crash on standard output. */
+Outcome outcome_not_run(const GError *error) { return outcome_empty(ENDING_NOT_RUN, error->message); }
+
+static void append_error_file(GString *log, const char *folder) {
+    g_autoptr(GPtrArray) names = list_folder(folder, NULL);
+    for (unsigned i = 0; names && i < names->len; i++) {
+        if (!g_str_has_prefix(names->pdata[i], "hs_err_pid")) continue;
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+        if (fd < 0) continue;
+        char start[KEPT_OUTPUT_BYTES];
+        ssize_t length = read(fd, start, sizeof start);
+        g_string_append_len(log, start, MAX(length, 0));
+        close(fd);
+        return;
+    }
+}
+
+/* HotSpot reports its own crash on standard output, and the frames in a file. */
 static char *collect_log(const Process *process) {
     g_autoptr(GString) log = g_string_new_len(process->errors->str, (gssize)process->errors->len);
     size_t kept = MIN(process->output->len, KEPT_OUTPUT_BYTES);
     if (process->wait_status != 0) {
         g_string_append_len(log, process->output->str + process->output->len - kept, (gssize)kept);
+        append_error_file(log, process->folder);
     }
     return g_utf8_make_valid(log->str, (gssize)log->len);
 }
@@ -52,17 +74,26 @@ Outcome outcome_of_process(const Process *process, ProcessEvent event, GString *
     return outcome;
 }
 
-bool outcome_ran_out(const Outcome *outcome, size_t length) {
-    static const char stack[] = "java.lang.StackOverflowError";
-    static const char heap[] = "java.lang.OutOfMemoryError";
-    length = MIN(length, outcome->text->len);
-    return memmem(outcome->text->str, length, stack, strlen(stack)) ||
-           memmem(outcome->text->str, length, heap, strlen(heap));
+const char *what_ran_out(const char *text, size_t length) {
+    static const char stack[] = "StackOverflowError";
+    static const char heap[] = "OutOfMemoryError";
+    if (memmem(text, length, stack, strlen(stack))) return "stack";
+    return memmem(text, length, heap, strlen(heap)) ? "heap" : NULL;
+}
+
+char *outcome_line(const Outcome *outcome, size_t index) {
+    const char *line = outcome->text->str;
+    const char *end = line + outcome->text->len;
+    for (const char *newline; (newline = memchr(line, '\n', end - line)); line = newline + 1) {
+        if (index-- == 0) return g_utf8_make_valid(line, newline - line);
+    }
+    return g_strdup("");
 }
 
 const char *ending_name(Ending ending) {
     static const char *const names[] = {
         [ENDING_NOT_RUN] = "not run",
+        [ENDING_NO_DRIVER] = "got no driver",
         [ENDING_FINISHED] = "finished",
         [ENDING_EXITED] = "exited",
         [ENDING_SIGNALLED] = "died of a signal",
@@ -84,6 +115,13 @@ char *outcome_summary(const Outcome *outcome) {
     const char *line = outcome->log ? outcome->log + strspn(outcome->log, " \t\r\n") : "";
     if (*line) g_string_append_printf(summary, ": %.*s", (int)MIN(strcspn(line, "\r\n"), LONGEST_SUMMARY_LINE), line);
     return g_string_free(summary, false);
+}
+
+Outcome outcome_copy(const Outcome *outcome) {
+    Outcome copy = *outcome;
+    copy.text = g_string_new_len(outcome->text->str, (gssize)outcome->text->len);
+    copy.log = g_strdup(outcome->log);
+    return copy;
 }
 
 void outcome_clear(Outcome *outcome) {

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 enum {
+    COMPILER_REPORT = '\v',
     PIPE_BYTES = 1 << 20,
     READ_SIZE = 256 << 10,
     MOST_REPLY_BYTES = 64 << 20,
@@ -99,6 +100,13 @@ static GString *take_output(Process *process) {
     return output;
 }
 
+static void take_compiler_report(Outcome *outcome) {
+    char *end;
+    outcome->methods_compiled = (unsigned)g_ascii_strtoull(outcome->text->str + 1, &end, 10);
+    outcome->methods_still_compiled = (unsigned)g_ascii_strtoull(end, &end, 10);
+    g_string_erase(outcome->text, 0, end + (*end == '\n') - outcome->text->str);
+}
+
 /* Goes on sending while it waits, since neither pipe need hold a whole batch. */
 static Outcome await_reply(Runner *runner, const char *tag, const Trial *trial, size_t queued) {
     double start = clock_seconds();
@@ -115,7 +123,10 @@ static Outcome await_reply(Runner *runner, const char *tag, const Trial *trial, 
     Outcome outcome = {.ending = ENDING_FINISHED, .text = text};
     if (!text) {
         outcome = outcome_of_process(&runner->process, event, take_output(&runner->process));
-    } else if (trial->main_class) {
+    } else if (text->str[0] == COMPILER_REPORT) {
+        take_compiler_report(&outcome);
+    }
+    if (text && trial->main_class) {
         process_drain(&runner->process);
         g_autoptr(GString) output = take_output(&runner->process);
         if (output->len && output->str[output->len - 1] != '\n') g_string_append_c(output, '\n');

@@ -17,7 +17,7 @@ Runner *runner_start(Workspace *workspace, const Jvm *jvm, const char *support, 
 void runner_stop(Runner *runner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_stop)
 
-/* The JVM's name and version, in its own words. */
+/* The JVM's newest class version, a space, and its name and version in its own words. */
 const char *runner_version(const Runner *runner);
 
 /* Runs the requests in order, under the timeout of `trial` for each, and returns how many outcomes it filled. It stops

@@ -10,17 +10,30 @@
 
 typedef enum { START_DIRECTLY, START_BY_LAUNCHER, START_BY_DRIVER } Start;
 
-static char *write_folder(const Trial *trial, Start start, const char *folder, GError **error) {
-    if (!write_case(folder, trial->classes, ".class", error)) return NULL;
-    if (trial->resources && !write_case(folder, trial->resources, "", error)) return NULL;
-    if (start == START_DIRECTLY) return g_strdelimit(plain_utf8(trial->main_class), "/", '.');
+static char *entry_of(const Trial *trial, Start start) {
+    if (start != START_DIRECTLY) return g_strdup(driver_entry_name(trial));
+    return g_strdelimit(plain_utf8(trial->main_class), "/", '.');
+}
+
+static bool write_folder(const Trial *trial, Start start, const char *folder, GError **error) {
+    if (!write_case(folder, trial->classes, ".class", error)) return false;
+    if (trial->resources && !write_case(folder, trial->resources, "", error)) return false;
+    if (start == START_DIRECTLY) return true;
     Case added = {0};
     bool written = (start == START_BY_DRIVER ? driver_write(trial, true, &added, error)
                                              : driver_write_launcher(trial, &added, error)) &&
-                   write_case(folder, &added, ".class", error) && support_write(folder, false, error);
-    char *entry = written ? g_strdup(added.classes.items[0].name) : NULL;
+                   write_case(folder, &added, ".class", error) &&
+                   support_write(folder, trial->twice ? SUPPORT_COMPILING : SUPPORT_DRIVER, error);
     case_free(&added);
-    return entry;
+    return written;
+}
+
+static char **command_for(const Jvm *jvm, const Trial *trial, Start start, const char *class_path) {
+    g_autofree char *entry = entry_of(trial, start);
+    if (!jvm->compiles || !trial->main_class) return jvm_command(jvm, class_path, entry, NULL);
+    /* A program cannot be run twice, so its methods are compiled before their first call. */
+    return jvm_command(jvm, class_path, "-Xcomp", "-XX:CompileCommand=exclude,java*::*",
+                       "-XX:CompileCommand=exclude,jdk*::*", "-XX:CompileCommand=exclude,sun*::*", entry, NULL);
 }
 
 static Start start_of(const Trial *trial) {
@@ -29,10 +42,18 @@ static Start start_of(const Trial *trial) {
     return strchr("-@", trial->main_class[0]) ? START_BY_LAUNCHER : START_DIRECTLY;
 }
 
-char *standalone_write_reproducer(const Trial *trial, const char *folder, GError **error) {
+static Start start_of_reproducer(const Trial *trial) {
     Start start = start_of(trial);
-    if (start == START_DIRECTLY && !case_find(trial->classes, "Main")) start = START_BY_LAUNCHER;
-    return write_folder(trial, start, folder, error);
+    return start == START_DIRECTLY && !case_find(trial->classes, "Main") ? START_BY_LAUNCHER : start;
+}
+
+bool standalone_write_reproducer(const Trial *trial, const char *folder, GError **error) {
+    return write_folder(trial, start_of_reproducer(trial), folder, error);
+}
+
+char *standalone_command_line(const Jvm *jvm, const Trial *trial, const char *folder) {
+    g_auto(GStrv) command = command_for(jvm, trial, start_of_reproducer(trial), folder);
+    return command_line(command);
 }
 
 /* Picks the driver's results out of standard output. What stands between them is the case's own, or the JVM's noise,
@@ -56,7 +77,7 @@ static Outcome collect(const Process *process, ProcessEvent event, const Trial *
     bool finished = g_str_equal(text->str, LAST_LINE) || g_str_has_suffix(text->str, "\n" LAST_LINE);
     if (finished) g_string_truncate(text, text->len - strlen(LAST_LINE));
     if (finished && event == PROCESS_ENDED && process->wait_status == 0) {
-        return (Outcome){.ending = ENDING_FINISHED, .text = text};
+        return (Outcome){.ending = ENDING_FINISHED, .text = text, .log = g_utf8_make_valid(process->errors->str, -1)};
     }
     return outcome_of_process(process, event, text);
 }
@@ -65,9 +86,8 @@ static bool launch(Process *process, Workspace *workspace, const Jvm *jvm, const
                    bool trusted, GError **error) {
     g_autofree char *classes = g_build_filename(folder, "classes", NULL);
     g_autofree char *scratch = g_build_filename(folder, "scratch", NULL);
-    g_autofree char *entry = make_folder(scratch, error) ? write_folder(trial, start_of(trial), classes, error) : NULL;
-    if (!entry) return false;
-    g_auto(GStrv) command = jvm_command(jvm, classes, entry, NULL);
+    if (!make_folder(scratch, error) || !write_folder(trial, start_of(trial), classes, error)) return false;
+    g_auto(GStrv) command = command_for(jvm, trial, start_of(trial), classes);
     return process_start(process, workspace, command, scratch, trusted ? NULL : scratch, error);
 }
 

@@ -5,9 +5,11 @@
 #include "oracle/run/jvm.h"
 #include "oracle/run/outcome.h"
 
-/* Writes the case with all that it takes to run it, and returns the class to start, for the caller to free: Main,
- * unless the case has another use for that name. Returns NULL on failure. */
-char *standalone_write_reproducer(const Trial *trial, const char *folder, GError **error);
+/* Writes the case with all that it takes to run it. The class to start is Main, unless the case has another use for
+ * that name. */
+bool standalone_write_reproducer(const Trial *trial, const char *folder, GError **error);
+/* The line that runs such a folder, for the caller to free. */
+char *standalone_command_line(const Jvm *jvm, const Trial *trial, const char *folder);
 
 /* `start_seconds` is added to the trial's timeout. A `trusted` case is our own, and runs outside the sandbox. */
 Outcome standalone_run(Workspace *workspace, const Jvm *jvm, const Trial *trial, double start_seconds, bool trusted);

@@ -6,8 +6,14 @@
 
 #define PROBE_CLASS "jvmdiff/Probe"
 
-/* Writes what drivers need under `folder`, for use as a class path; `with_runner` adds the runner. */
-bool support_write(const char *folder, bool with_runner, GError **error);
+/* Under a class path, what HotSpot needs on its boot class path to compile on request. */
+#define WHITE_BOX_FOLDER "whitebox"
+
+/* Each includes those before it. */
+typedef enum { SUPPORT_DRIVER, SUPPORT_COMPILING, SUPPORT_RUNNER } Support;
+
+/* Writes the classes under `folder`, for use as a class path. */
+bool support_write(const char *folder, Support support, GError **error);
 
 /* Adds the class that probes call. */
 void support_add_probe(Case *probed);

@@ -10,9 +10,12 @@ import java.lang.reflect.Method;
  * <p>This package runs on the JVM under test. It therefore does no arithmetic, conversion or primitive array access of
  * its own, and nests no handlers: a fault there shows in the case, and leaves the report of it intact.
  */
-public abstract class Driver {
+public abstract class Driver implements Runnable {
     /** Parts a step's label from its result on standard output. No result holds a tab. */
     private static final String ARROW = "\t=> ";
+
+    /** A case gets this much on any JVM, whatever its flags. */
+    static final long STACK_BYTES = 8 << 20;
 
     static final StringBuilder observation = new StringBuilder();
     private static boolean printing;
@@ -37,17 +40,23 @@ public abstract class Driver {
     }
 
     /** Runs every step, and prints each line as it comes. */
-    public final void print() {
+    @Override
+    public final void run() {
         printing = true;
-        run();
+        takeSteps();
         observation.append("end");
         endLine("");
         // A thread that the case left behind must not keep the process alive.
         Runtime.getRuntime().halt(0);
     }
 
+    /** The same on a stack of known size. Other drivers do without, as an unfinished JVM may have no threads. */
+    public final void printInThread() {
+        new Thread(null, this, "main", STACK_BYTES).start();
+    }
+
     /** Runs every step into {@link #observation}. */
-    final void run() {
+    final void takeSteps() {
         failedClasses = "";
         for (Driver part = this; part != null; part = part.next()) {
             int count = part.owners.length();
@@ -95,6 +104,7 @@ public abstract class Driver {
             String phase = failedPhase(name, loader);
             observation.append(phase).append(" fails ");
             Values.describeError(observation, thrown, phase.equals("initialise"));
+            logRefusal(thrown);
         }
     }
 
@@ -108,7 +118,18 @@ public abstract class Driver {
             observation.append("linked");
         } catch (Throwable thrown) {
             Values.describeError(observation.append(phase).append(" fails "), thrown, false);
+            logRefusal(thrown);
         }
+    }
+
+    /** Messages are not compared, but they help a reader. A class of the case could override toString. */
+    private static void logRefusal(Throwable thrown) {
+        if (printing && Values.isFromJdk(thrown.getClass())) System.err.println("refused: ".concat(thrown.toString()));
+    }
+
+    protected final void compile(String name) throws ClassNotFoundException {
+        Compiling.compile(Class.forName(name, false, getClass().getClassLoader()));
+        result();
     }
 
     /** A phase that failed once fails again (JVMS 5.4.3), so only a class that fails pays for being taken in stages. */

@@ -13,23 +13,45 @@ import java.nio.charset.StandardCharsets;
  *
  * <p>A request is a tag, the driver's name, a u4 count of classes, and for each class its name, a u4 length and its
  * file. Texts are a u2 length and modified UTF-8, and numbers are big-endian. A reply is the observation's lines, then a
- * form feed, the tag and a newline. The first reply comes unasked, with the tag "ready", and names the JVM.
+ * form feed, the tag and a newline; {@link Compiling#report} may put a line first.
+ *
+ * <p>The first reply comes unasked, with the tag "ready", and gives the JVM's newest
+ * class version, its name and its own version.
  */
-public final class Runner {
-    private Runner() {}
+public final class Runner implements Runnable {
+    private final java.util.List<String> paths;
 
-    public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
-        java.util.List<String> paths = java.util.Arrays.asList(arguments);
+    private Runner(String[] arguments) {
+        paths = java.util.Arrays.asList(arguments);
+    }
+
+    public static void main(String[] arguments) {
+        new Thread(null, new Runner(arguments), "main", Driver.STACK_BYTES).start();
+    }
+
+    @Override
+    public void run() {
+        try {
+            serve();
+        } catch (Throwable thrown) {
+            thrown.printStackTrace();
+        }
+        Runtime.getRuntime().halt(1);
+    }
+
+    private void serve() throws IOException, ReflectiveOperationException {
         DataInputStream requests =
                 new DataInputStream(new BufferedInputStream(new FileInputStream(paths.get(0)), 65536));
         OutputStream replies = new FileOutputStream(paths.get(1));
+        Driver.observation.append(System.getProperty("java.class.version")).append(' ');
         Driver.observation.append(System.getProperty("java.vm.name")).append(' ');
         Driver.observation.append(System.getProperty("java.vm.version")).append('\n');
         reply(replies, "ready");
         while (true) {
             String tag = requests.readUTF();
             String driver = requests.readUTF();
-            ((Driver) readCase(requests).loadClass(driver).getConstructor().newInstance()).run();
+            ((Driver) readCase(requests).loadClass(driver).getConstructor().newInstance()).takeSteps();
+            Compiling.report(Driver.observation);
             reply(replies, tag);
         }
     }

@@ -67,7 +67,7 @@ final class Values {
         return name.startsWith("java.") || name.startsWith("jdk.") || name.startsWith("sun.");
     }
 
-    private static boolean isFromJdk(Class<?> type) {
+    static boolean isFromJdk(Class<?> type) {
         return type.getClassLoader() == null;
     }
 

@@ -1,0 +1,96 @@
+#include "harness/compare/defects.h"
+
+#include "fuzz/class_path.h"
+#include "fuzz/model/outline.h"
+
+#include <glib.h>
+
+enum { MAJOR_VERSION_AT = 6, FAILOVER_VERSION = 50, MORE_SLOTS = 256 };
+
+static void free_jdk(void *path) {
+    class_path_free(path);
+    g_free(path);
+}
+
+/* The JDK's classes are verified once in each thread. */
+static ClassPath open_path(const Case *classes) {
+    static GPrivate jdk = G_PRIVATE_INIT(free_jdk);
+    if (!g_private_get(&jdk)) g_private_set(&jdk, g_memdup2((ClassPath[]){class_path_of_jdk()}, sizeof(ClassPath)));
+    ClassPath path = {.parent = g_private_get(&jdk)};
+    VEC_FOREACH (member, classes->classes) class_path_add(&path, member->name, member->bytes);
+    return path;
+}
+
+bool class_defect(const Case *classes, const char *name, ClassError *defect) {
+    ClassPath path = open_path(classes);
+    PathClass *klass = class_path_load(&path, name, defect);
+    bool sound = klass && class_path_link(klass, defect);
+    class_path_free(&path);
+    return !sound;
+}
+
+static bool has_method_failing_with(PathClass *klass, const char *error_name) {
+    ClassError defect;
+    for (uint32_t i = 0; i < class_path_file(klass)->method_count; i++) {
+        if (class_path_verify_method(klass, i, &defect)) continue;
+        if (g_str_equal(strrchr(defect.exception, '/') + 1, error_name)) return true;
+    }
+    return false;
+}
+
+bool fails_verification_both_ways(const Case *classes, const char *first, const char *second) {
+    ClassPath path = open_path(classes);
+    bool found = false;
+    VEC_FOREACH (member, classes->classes) {
+        ClassError ignored;
+        PathClass *klass = found ? NULL : class_path_load(&path, member->name, &ignored);
+        found |= klass && has_method_failing_with(klass, first) && has_method_failing_with(klass, second);
+    }
+    class_path_free(&path);
+    return found;
+}
+
+static void put_u2(const uint8_t *at, unsigned value) {
+    uint16_t big_endian = GUINT16_TO_BE(MIN(value, UINT16_MAX));
+    memcpy((uint8_t *)at, &big_endian, sizeof big_endian);
+}
+
+/* Edits the class in place. `offset` is the limit's, in the body of a Code attribute. */
+static void raise_limit(Bytes bytes, size_t offset) {
+    Arena arena = {0};
+    Outline outline = outline_class(&arena, bytes);
+    VEC_FOREACH (method, outline.methods.parts) {
+        VEC_FOREACH (attribute, method->attributes.parts) {
+            const uint8_t *limit = bytes.data + attribute->start + ATTRIBUTE_HEADER_SIZE + offset;
+            if (attribute->is_code) put_u2(limit, read_u2(limit) + MORE_SLOTS);
+        }
+    }
+    arena_free(&arena);
+}
+
+const char *limit_at_fault(const Case *classes, const char *name) {
+    static const char *const limits[] = {"max_stack", "max_locals"};
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        Case raised = case_copy(classes);
+        VEC_FOREACH (member, raised.classes) raise_limit(member->bytes, 2 * i);
+        ClassError ignored;
+        bool cured = !class_defect(&raised, name, &ignored);
+        case_free(&raised);
+        if (cured) return limits[i];
+    }
+    return NULL;
+}
+
+bool relies_on_failover(const Case *classes) {
+    Case newer = case_copy(classes);
+    bool relies = false;
+    VEC_FOREACH (member, newer.classes) {
+        const uint8_t *version = member->bytes.data + MAJOR_VERSION_AT;
+        if (relies || member->bytes.length < MAJOR_VERSION_AT + 2 || read_u2(version) != FAILOVER_VERSION) continue;
+        ClassError ignored;
+        put_u2(version, FAILOVER_VERSION + 1);
+        relies = class_defect(&newer, member->name, &ignored) && !class_defect(classes, member->name, &ignored);
+    }
+    case_free(&newer);
+    return relies;
+}

@@ -1,0 +1,18 @@
+/* What our own parser and verifier find wrong with a case. They explain a difference, and never decide one. */
+#pragma once
+
+#include "fuzz/model/case.h"
+#include "vm/classfile/classfile.h"
+
+/* Finds why the class is refused at definition or linking. Returns false if it is not. */
+bool class_defect(const Case *classes, const char *name, ClassError *defect);
+
+/* Whether one class has a method that fails verification with the first error, and another that fails with the second.
+ * The errors go by their simple names. */
+bool fails_verification_both_ways(const Case *classes, const char *first, const char *second);
+
+/* "max_stack" or "max_locals" if the class would be sound with more of it, and otherwise NULL. */
+const char *limit_at_fault(const Case *classes, const char *name);
+
+/* Whether a class of version 50 links by type inference alone. */
+bool relies_on_failover(const Case *classes);

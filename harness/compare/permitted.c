@@ -1,0 +1,152 @@
+#include "harness/compare/permitted.h"
+
+#include "harness/compare/defects.h"
+#include "harness/compare/locking.h"
+#include "vm/classfile/opcodes.h"
+#include "vm/flow/rules.h"
+
+enum { MAJOR_VERSION_AT = 6 };
+
+/* The rules take no side: either JVM may be the one that makes either choice. Each is asked both ways round. */
+typedef struct {
+    const Jvm *jvm;
+    const char *error; /* the simple name of the first error of java.lang's in the result, or "" */
+} Party;
+
+struct Dispute {
+    const Case *classes;
+    Party one, other;
+};
+
+static bool raises(const Party *party, const char *error) { return g_str_equal(party->error, error); }
+
+/* HotSpot takes a class's methods in the order of their names' addresses. */
+static bool is_verification_order(const Dispute *dispute) {
+    return *dispute->one.error && *dispute->other.error && !raises(&dispute->one, dispute->other.error) &&
+           fails_verification_both_ways(dispute->classes, dispute->one.error, dispute->other.error);
+}
+
+static bool is_newer_version(const Dispute *dispute) {
+    if (!raises(&dispute->one, "UnsupportedClassVersionError") || !dispute->one.jvm->newest_class_version) return false;
+    unsigned older = dispute->one.jvm->newest_class_version;
+    unsigned newer = dispute->other.jvm->newest_class_version;
+    VEC_FOREACH (member, dispute->classes->classes) {
+        unsigned version =
+            member->bytes.length >= MAJOR_VERSION_AT + 2 ? read_u2(member->bytes.data + MAJOR_VERSION_AT) : 0;
+        if (version > older && version <= newer) return true;
+    }
+    return false;
+}
+
+static bool is_failover(const Dispute *dispute) {
+    return raises(&dispute->one, "VerifyError") && !raises(&dispute->other, "VerifyError") &&
+           relies_on_failover(dispute->classes);
+}
+
+static bool is_verifiers_rule(const char *name) {
+    for (size_t i = 0; i < VERIFY_RULE_COUNT; i++) {
+        if (g_str_equal(verify_rules[i].name, name)) return true;
+    }
+    return g_str_equal(name, "arguments_fit_locals");
+}
+
+static bool is_error_of_verification(const Dispute *dispute) {
+    if (!raises(&dispute->one, "ClassFormatError") || !raises(&dispute->other, "VerifyError")) return false;
+    VEC_FOREACH (member, dispute->classes->classes) {
+        ClassError defect;
+        if (!class_defect(dispute->classes, member->name, &defect)) continue;
+        if (g_str_has_suffix(defect.exception, "/ClassFormatError") && is_verifiers_rule(defect.rule)) return true;
+    }
+    return false;
+}
+
+/* Calls `test` on each method of each class that parses, until it holds. */
+static bool any_method(const Case *classes, bool (*test)(const ClassFile *, const MethodInfo *, void *), void *user) {
+    Arena arena = {0};
+    bool found = false;
+    VEC_FOREACH (member, classes->classes) {
+        ClassError ignored;
+        const ClassFile *file = found ? NULL : classfile_parse(&arena, member->bytes, 0, &ignored);
+        for (size_t i = 0; file && !found && i < file->method_count; i++) found = test(file, &file->methods[i], user);
+    }
+    arena_free(&arena);
+    return found;
+}
+
+static bool repeats_a_default(const ClassFile *file, const MethodInfo *method, void *seen) {
+    if (!(file->access & ACC_INTERFACE) || method->access & (ACC_ABSTRACT | ACC_STATIC | ACC_PRIVATE)) return false;
+    return !g_hash_table_add(seen, g_strconcat(method->name, method->descriptor, NULL));
+}
+
+static bool is_default_conflict(const Dispute *dispute) {
+    if (!raises(&dispute->one, "AbstractMethodError") || !raises(&dispute->other, "IncompatibleClassChangeError")) {
+        return false;
+    }
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return any_method(dispute->classes, repeats_a_default, seen);
+}
+
+static bool is_unbalanced(const ClassFile *file, const MethodInfo *method, void *user) {
+    return may_end_unbalanced(method);
+}
+
+static bool is_unstructured_locking(const Dispute *dispute) {
+    return raises(&dispute->one, "IllegalMonitorStateException") && any_method(dispute->classes, is_unbalanced, NULL);
+}
+
+static bool is_sound_with_jsr(const ClassFile *file, const MethodInfo *method, void *classes) {
+    Instruction instruction;
+    for (uint32_t at = 0;
+         method->code && at < method->code->code.length && decode_instruction(method->code->code, at, &instruction);
+         at += instruction.length) {
+        ClassError ignored;
+        if (instruction.general == OP_jsr) return !class_defect(classes, file->name, &ignored);
+    }
+    return false;
+}
+
+/* HotSpot rewrites subroutines after it has verified them, and gives up on a few. */
+static bool is_refused_subroutine(const Dispute *dispute) {
+    return raises(&dispute->one, "LinkageError") &&
+           any_method(dispute->classes, is_sound_with_jsr, (void *)dispute->classes);
+}
+
+/* docs/comparison.md gives the reason for each. */
+static const PermittedRule rules[] = {
+    {"verification-order", "4.10", false, is_verification_order},
+    {"newer-version", "4.1", false, is_newer_version},
+    {"refused-subroutine", "4.10.2.5", false, is_refused_subroutine},
+    {"version-50-failover", "4.10", true, is_failover},
+    {"verification-error", "5.4.1", true, is_error_of_verification},
+    {"default-conflict", "6.5.invokeinterface", true, is_default_conflict},
+    {"unstructured-locking", "2.11.10", true, is_unstructured_locking},
+};
+
+static char *error_in(const char *result) {
+    g_autoptr(GRegex) regex = g_regex_new("\\bjava[./]lang[./](\\w+(?:Error|Exception))\\b", 0, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, result, 0, &match) ? g_match_info_fetch(match, 1) : g_strdup("");
+}
+
+const PermittedRule *permitted_rule(const Hearing *hearing, const char *expected, const char *actual) {
+    g_autofree char *expected_error = error_in(expected);
+    g_autofree char *actual_error = error_in(actual);
+    Party oracle = {hearing->oracle, expected_error};
+    Party subject = {hearing->subject, actual_error};
+    bool follows = hearing->strict || hearing->subject->kind == JVM_OWN;
+    for (const PermittedRule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
+        if (follows && rule->can_be_followed) continue;
+        const Case *classes = hearing->trial->classes;
+        if (rule->covers(&(Dispute){classes, oracle, subject}) || rule->covers(&(Dispute){classes, subject, oracle})) {
+            return rule;
+        }
+    }
+    return NULL;
+}
+
+const PermittedRule *permitted_rule_named(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        if (g_str_equal(rules[i].name, name)) return &rules[i];
+    }
+    return NULL;
+}

@@ -1,0 +1,79 @@
+#include "harness/findings/confirm.h"
+
+#include "harness/compare/crash.h"
+
+enum {
+    FRESH_ATTEMPTS = 3,
+    RUNS_OF_A_PROGRAM = 4, /* the order of a small Set.of is the same in half of them */
+};
+
+const char *recurrence_name(Recurrence recurrence) {
+    static const char *const names[RECURRENCE_COUNT] = {
+        [RECURS_ALWAYS] = "always",
+        [RECURS_SOMETIMES] = "comes and goes",
+        [RECURS_IN_A_RUNNER] = "only under a class loader of its own",
+        [RECURS_AFTER_OTHERS] = "needs earlier cases",
+        [RECURS_NEVER] = "seen once",
+    };
+    return names[recurrence];
+}
+
+/* Whether the oracle gives the line that differs again, with other identity hashes. */
+static bool oracle_is_steady(const Suspect *suspect) {
+    if (suspect_verdict(suspect) != VERDICT_DIFFER) return true;
+    g_autofree char *first = outcome_line(suspect_expected(suspect), suspect_judgement(suspect).line);
+    for (int runs = suspect->trial.main_class ? RUNS_OF_A_PROGRAM : 1; runs > 0; runs--) {
+        g_auto(Outcome) again =
+            bench_run(suspect->bench, bench_panel(suspect->bench)->restless_oracle, &suspect->trial);
+        g_autofree char *second = outcome_line(&again, suspect_judgement(suspect).line);
+        if (!g_str_equal(first, second) && again.ending == suspect_expected(suspect)->ending) return false;
+    }
+    return true;
+}
+
+/* A stack or heap that ran out in a library class's initialiser leaves the class unusable for later cases. */
+static bool follows_exhaustion(const Suspect *suspect) {
+    const Jvm *jvms[] = {bench_panel(suspect->bench)->oracle, suspect->subject};
+    const Outcome *outcomes[] = {suspect_expected(suspect), suspect_actual(suspect)};
+    for (size_t side = 0; side < COUNT_OF(jvms); side++) {
+        g_autofree char *line = outcome_line(outcomes[side], suspect_judgement(suspect).line);
+        if (strstr(line, "Error") && bench_ran_out(suspect->bench, jvms[side])) return true;
+    }
+    return false;
+}
+
+static bool recurs_in_runner(const Suspect *suspect) {
+    g_auto(Suspect) again = suspect_retry(suspect, &suspect->trial);
+    return suspect_verdict(&again) == suspect_verdict(suspect);
+}
+
+/* `fresh` is the last run in fresh processes, none of which showed the fault. */
+static Recurrence weigh_unconfirmed(Suspect *suspect, Suspect *fresh) {
+    bool shared = suspect->trial.venue == VENUE_SHARED;
+    /* A JVM that was stopped or killed from outside says nothing about the case. */
+    bool incidental = suspect_verdict(suspect) == VERDICT_HANG || was_killed(suspect_failure(suspect));
+    /* An isolated subject ran from a class path both times, so only the oracle's venue has changed. */
+    incidental |=
+        suspect->subject->isolated && g_string_equal(suspect_actual(suspect)->text, suspect_actual(fresh)->text);
+    bool after_others = shared && !incidental && recurs_in_runner(suspect);
+    bool exhausted = shared && follows_exhaustion(suspect);
+    if (shared && !incidental) bench_reset(suspect->bench);
+    if (after_others && recurs_in_runner(suspect)) return RECURS_IN_A_RUNNER;
+    if (incidental || exhausted || suspect_verdict(fresh) != VERDICT_AGREE) suspect_replace(suspect, fresh);
+    return after_others ? RECURS_AFTER_OTHERS : RECURS_NEVER;
+}
+
+Recurrence confirm(Suspect *suspect) {
+    Trial trial = suspect->trial;
+    trial.venue = VENUE_FRESH;
+    int attempts = suspect_verdict(suspect) == VERDICT_HANG ? 1 : FRESH_ATTEMPTS;
+    for (int attempt = 1;; attempt++) {
+        g_auto(Suspect) fresh = suspect_retry_patiently(suspect, &trial);
+        if (verdict_is_fault(suspect_verdict(&fresh))) {
+            suspect_replace(suspect, &fresh);
+            if (!oracle_is_steady(suspect)) suspect_dismiss(suspect, UNSTEADY);
+            return attempt == 1 ? RECURS_ALWAYS : RECURS_SOMETIMES;
+        }
+        if (attempt == attempts) return weigh_unconfirmed(suspect, &fresh);
+    }
+}
