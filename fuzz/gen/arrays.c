@@ -130,7 +130,10 @@ static bool several_dimensions(Body *body) {
 }
 
 const Construct array_constructs[] = {
-    {12, NEEDS(ARRAYS), .value = element, .gives = "IJFDA"}, {3, NEEDS(ARRAYS), .value = length, .gives = "I"},
-    {2, NEEDS(ARRAYS), .value = update, .gives = "IJFD"},    {22, NEEDS(ARRAYS), .statement = store_and_load},
-    {4, NEEDS(ARRAYS), .statement = several_dimensions},     {0},
+    {12, NEEDS(ARRAYS), .value = element, .gives = "IJFDA"},
+    {3, NEEDS(ARRAYS), .value = length, .gives = "I"},
+    {4, NEEDS(ARRAYS) | NEEDS(SHUFFLES), .value = update, .gives = "IJFD"},
+    {22, NEEDS(ARRAYS), .statement = store_and_load},
+    {4, NEEDS(ARRAYS), .statement = several_dimensions},
+    {0},
 };

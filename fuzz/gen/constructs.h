@@ -4,8 +4,6 @@
 
 #include "fuzz/gen/body.h"
 
-#define NEEDS(feature) FEATURE_BIT(FEATURE_##feature)
-
 /* Exactly one of the functions is set. A table ends with a weight of 0. */
 typedef struct {
     int weight;

@@ -194,7 +194,7 @@ static const Type *write_concatenation(Body *body) {
 }
 
 void add_dynamic_call(Program *program) {
-    bool own = !allows(program, FEATURE_LIBRARY) || CHANCE(program, 94);
+    bool own = !allows(program, FEATURE_LIBRARY) || !allows(program, FEATURE_INTERFACES) || CHANCE(program, 94);
     add_observing_entry(program, own ? write_own_site : CHANCE(program, 50) ? write_lambda : write_concatenation);
 }
 

@@ -13,11 +13,18 @@ enum { USUAL_REPEATS = 48, HOT_REPEATS = 20000 };
 static const uint16_t versions[] = {45, 46, 47, 48, 49, 49, 49, 50, 50, 51, 51, 52, 52, 52, 53,
                                     54, 55, 55, 55, 56, 57, 58, 59, 60, 61, 61, 61, 61, 61, 61};
 
-/* A feature that is turned on brings these with it, where they are allowed. */
-static const FeatureSet companions[FEATURE_COUNT] = {
-    [FEATURE_IRREDUCIBLE] = NEEDS(LOOPS),
-    [FEATURE_SUBCLASSES] = NEEDS(OBJECTS) | NEEDS(CALLS),
-    [FEATURE_INTERFACES] = NEEDS(OBJECTS) | NEEDS(CALLS),
+/* A feature is allowed only with all that it needs, and turns on what it brings. Both come before it in the table. */
+static const struct {
+    FeatureSet needs, brings;
+} relations[FEATURE_COUNT] = {
+    [FEATURE_IRREDUCIBLE] = {.brings = NEEDS(LOOPS)},
+    [FEATURE_SUBCLASSES] = {.brings = NEEDS(OBJECTS) | NEEDS(CALLS)},
+    [FEATURE_INTERFACES] = {.brings = NEEDS(OBJECTS) | NEEDS(CALLS)},
+    [FEATURE_UNBALANCED] = {.needs = NEEDS(MONITORS) | NEEDS(CALLS)},
+    [FEATURE_HIERARCHIES] = {.needs = NEEDS(SUBCLASSES) | NEEDS(STATICS)},
+    [FEATURE_HANDLES] = {.needs = NEEDS(CALLS)},
+    [FEATURE_INVOKEDYNAMIC] = {.needs = NEEDS(HANDLES) | NEEDS(STATICS)},
+    [FEATURE_CONDY] = {.needs = NEEDS(HANDLES) | NEEDS(STATICS)},
 };
 
 static void choose_features(Program *program, const GenOptions *options) {
@@ -27,8 +34,9 @@ static void choose_features(Program *program, const GenOptions *options) {
         const FeatureInfo *info = &feature_table[feature];
         if (program->version < info->oldest || program->version > info->newest) continue;
         if (options->without & FEATURE_BIT(feature)) continue;
+        if (!allows_all(program, relations[feature].needs | relations[feature].brings)) continue;
         program->allowed |= FEATURE_BIT(feature);
-        if (CHANCE(program, info->percent)) program->features |= FEATURE_BIT(feature) | companions[feature];
+        if (CHANCE(program, info->percent)) program->features |= FEATURE_BIT(feature) | relations[feature].brings;
     }
     if (options->hot_loops) program->features |= NEEDS(LOOPS);
     program->features &= program->allowed;

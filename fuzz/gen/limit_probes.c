@@ -91,7 +91,7 @@ static MemberModel *return_address(Program *program) {
     Builder code = add_subject(program, "()V");
     Label entry = new_label(&code);
     uint16_t slot = pick_last_slot(program);
-    emit_jump(&code, CHANCE(program, 70) ? OP_jsr : OP_jsr_w, entry);
+    emit_jump(&code, allows(program, FEATURE_WIDE) && CHANCE(program, 30) ? OP_jsr_w : OP_jsr, entry);
     emit(&code, OP_return);
     bind_label(&code, entry);
     emit_store(&code, 'L', slot);
@@ -219,21 +219,29 @@ static MemberModel *recursion(Program *program) {
 static const struct {
     Place *write;
     WhichLimit limit;
-    Feature needs;
+    FeatureSet needs;
 } places[] = {
-    {value_in_last_slot, LIMIT_LOCALS, FEATURE_LIMITS}, {value_in_last_slot, LIMIT_LOCALS, FEATURE_LONGS},
-    {arguments_in_locals, LIMIT_LOCALS, FEATURE_CALLS}, {return_address, LIMIT_LOCALS, FEATURE_SUBROUTINES},
-    {dead_code, LIMIT_LOCALS, FEATURE_LIMITS},          {debug_table, LIMIT_LOCALS, FEATURE_DEBUG_TABLES},
-    {unused_in_frame, LIMIT_LOCALS, FEATURE_BRANCHES},  {arguments_on_stack, LIMIT_STACK, FEATURE_CALLS},
-    {return_address, LIMIT_STACK, FEATURE_SUBROUTINES}, {dead_code, LIMIT_STACK, FEATURE_LIMITS},
-    {handler_entry, LIMIT_STACK, FEATURE_EXCEPTIONS},   {growing_instruction, LIMIT_STACK, FEATURE_LONGS},
-    {pushed_by_member, LIMIT_STACK, FEATURE_STATICS},   {recursion, LIMIT_STACK, FEATURE_CALLS},
+    {value_in_last_slot, LIMIT_LOCALS, 0},
+    {value_in_last_slot, LIMIT_LOCALS, NEEDS(LONGS)},
+    {arguments_in_locals, LIMIT_LOCALS, NEEDS(CALLS)},
+    {return_address, LIMIT_LOCALS, NEEDS(SUBROUTINES)},
+    {dead_code, LIMIT_LOCALS, 0},
+    {debug_table, LIMIT_LOCALS, NEEDS(DEBUG_TABLES)},
+    {unused_in_frame, LIMIT_LOCALS, NEEDS(BRANCHES)},
+    {arguments_on_stack, LIMIT_STACK, NEEDS(CALLS)},
+    {return_address, LIMIT_STACK, NEEDS(SUBROUTINES)},
+    {dead_code, LIMIT_STACK, 0},
+    {handler_entry, LIMIT_STACK, NEEDS(EXCEPTIONS)},
+    {growing_instruction, LIMIT_STACK, NEEDS(LONGS) | NEEDS(FLOATS) | NEEDS(SHUFFLES)},
+    {pushed_by_member, LIMIT_STACK, NEEDS(STATICS)},
+    {recursion, LIMIT_STACK, NEEDS(CALLS)},
 };
 
 static MemberModel *add_place(Program *program, WhichLimit limit) {
     for (;;) {
         size_t index = (size_t)random_below(program->random, COUNT_OF(places));
-        if (places[index].limit == limit && allows(program, places[index].needs)) return places[index].write(program);
+        if (places[index].limit == limit && allows_all(program, places[index].needs))
+            return places[index].write(program);
     }
 }
 

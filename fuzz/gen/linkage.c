@@ -53,8 +53,9 @@ static void push_receiver(const Probe *probe, const Node *named, bool field) {
 
 static void call_through_handle(const Probe *probe, ReferenceKind kind, const Symbol *member, const Node *receiver) {
     Arena *arena = probe->code->arena;
+    if (receiver) emit(probe->code, OP_astore_1);
     emit_ldc(probe->code, symbol_handle(arena, kind, member));
-    if (receiver) emit(probe->code, OP_swap);
+    if (receiver) emit(probe->code, OP_aload_1);
     const char *descriptor = arena_format(arena, "(%s)I", receiver ? receiver->type->descriptor : "");
     emit_member(probe->code, OP_invokevirtual, HANDLE_CLASS, "invokeExact", descriptor);
 }
@@ -67,7 +68,8 @@ static bool wants_handle(const Probe *probe) {
 static void call(const Probe *probe) {
     const Node *named = pick_named(probe, false);
     Symbol method = *tangled_method(probe->tangle, named);
-    if (CHANCE(probe, 3)) method.tag = is_interface(named->type) ? CONSTANT_Methodref : CONSTANT_InterfaceMethodref;
+    if (allows(probe->tangle->program, FEATURE_INTERFACES) && CHANCE(probe, 3))
+        method.tag = is_interface(named->type) ? CONSTANT_Methodref : CONSTANT_InterfaceMethodref;
     bool interface = method.tag == CONSTANT_InterfaceMethodref;
     bool is_static = goes_static(probe, named, false) && (!interface || probe->from->klass->major_version >= 52);
     const Symbol *symbol = arena_copy(probe->code->arena, &method, sizeof method);

@@ -13,6 +13,8 @@
 #define PICK(source, array) RANDOM_PICK((source)->random, array)
 #define PICK_ITEM(source, list) RANDOM_ITEM((source)->random, list)
 
+#define NEEDS(feature) FEATURE_BIT(FEATURE_##feature)
+
 #define OBJECT "Ljava/lang/Object;"
 #define STRING "Ljava/lang/String;"
 #define MISSING_CLASS "TMissing"
@@ -78,6 +80,7 @@ typedef struct {
 
 static inline bool uses(const Program *program, Feature feature) { return program->features & FEATURE_BIT(feature); }
 static inline bool allows(const Program *program, Feature feature) { return program->allowed & FEATURE_BIT(feature); }
+static inline bool allows_all(const Program *program, FeatureSet set) { return !(set & ~program->allowed); }
 static inline bool is_reference(const Type *type) { return type_is_reference(type->letter); }
 static inline bool is_narrow(const Type *type) { return strchr("ZBCS", type->letter) != NULL; }
 static inline bool is_interface(const Type *type) { return type->klass && type->klass->access & ACC_INTERFACE; }

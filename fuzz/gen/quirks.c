@@ -130,9 +130,12 @@ static void bad_dead_code(Program *program, Builder *code) {
     static const struct {
         Opcode opcodes[3];
     } endings[] = {
-        {{OP_fconst_0, OP_nop, OP_ireturn}}, {{OP_iconst_0, OP_iconst_0, OP_ireturn}},
-        {{OP_nop, OP_nop, OP_nop}},          {{OP_iconst_0, OP_istore_3, OP_nop}},
-        {{OP_pop, OP_iconst_0, OP_ireturn}}, {{OPCODE_COUNT, OP_iconst_0, OP_ireturn}},
+        {{OP_aconst_null, OP_nop, OP_ireturn}},
+        {{OP_iconst_0, OP_iconst_0, OP_ireturn}},
+        {{OP_nop, OP_nop, OP_nop}},
+        {{OP_iconst_0, OP_istore_3, OP_nop}},
+        {{OP_pop, OP_iconst_0, OP_ireturn}},
+        {{OPCODE_COUNT, OP_iconst_0, OP_ireturn}},
         {{OP_nop, OP_iconst_0, OP_ireturn}},
     };
     pin(code, 1, 1);
@@ -212,30 +215,30 @@ static void inaccessible_catch_type(Program *program, Builder *code) {
 
 static const struct {
     const char *name;
-    Feature needs;
+    FeatureSet needs;
     Quirk *write;
 } quirks[] = {
-    {"switch-padding", FEATURE_SWITCHES, switch_padding},
-    {"interface-flags", FEATURE_INTERFACES, interface_flags},
-    {"odd-name", FEATURE_QUIRKS, odd_name},
-    {"overlong-text", FEATURE_STRINGS, overlong_text},
-    {"array-as-interface", FEATURE_ARRAYS, array_as_interface},
-    {"uninitialised-operand", FEATURE_MONITORS, uninitialised_operand},
-    {"uninitialised-in-loop", FEATURE_LOOPS, uninitialised_in_loop},
-    {"bad-stack-map", FEATURE_BRANCHES, bad_stack_map},
-    {"handler-inside-instruction", FEATURE_EXCEPTIONS, handler_inside_instruction},
-    {"bad-dead-code", FEATURE_QUIRKS, bad_dead_code},
-    {"subroutine-at-two-levels", FEATURE_SUBROUTINES, subroutine_at_two_levels},
-    {"final-ancestor", FEATURE_SUBCLASSES, final_ancestor},
-    {"store-before-super", FEATURE_OBJECTS, store_before_super},
-    {"odd-initialiser", FEATURE_STATICS, odd_initialiser},
-    {"inaccessible-catch-type", FEATURE_PACKAGES, inaccessible_catch_type},
+    {"switch-padding", NEEDS(SWITCHES), switch_padding},
+    {"interface-flags", NEEDS(INTERFACES), interface_flags},
+    {"odd-name", 0, odd_name},
+    {"overlong-text", NEEDS(STRINGS), overlong_text},
+    {"array-as-interface", NEEDS(ARRAYS) | NEEDS(STATICS), array_as_interface},
+    {"uninitialised-operand", NEEDS(MONITORS), uninitialised_operand},
+    {"uninitialised-in-loop", NEEDS(LOOPS), uninitialised_in_loop},
+    {"bad-stack-map", NEEDS(BRANCHES), bad_stack_map},
+    {"handler-inside-instruction", NEEDS(EXCEPTIONS), handler_inside_instruction},
+    {"bad-dead-code", 0, bad_dead_code},
+    {"subroutine-at-two-levels", NEEDS(SUBROUTINES), subroutine_at_two_levels},
+    {"final-ancestor", NEEDS(SUBCLASSES), final_ancestor},
+    {"store-before-super", NEEDS(OBJECTS), store_before_super},
+    {"odd-initialiser", NEEDS(STATICS), odd_initialiser},
+    {"inaccessible-catch-type", NEEDS(PACKAGES) | NEEDS(EXCEPTIONS), inaccessible_catch_type},
 };
 
 const char *add_quirk(Program *program) {
     size_t index;
     do index = (size_t)random_below(program->random, COUNT_OF(quirks));
-    while (!allows(program, quirks[index].needs));
+    while (!allows_all(program, quirks[index].needs));
     Builder code = add_driven_method(program, program->host->klass, "()I");
     quirks[index].write(program, &code);
     const Insn *last = code.code->insns.count ? &VEC_LAST(code.code->insns) : NULL;

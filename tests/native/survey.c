@@ -1,10 +1,14 @@
 /* Describes generated cases, as a line of JSON for each.
  *
- * Usage: survey FIRST_SEED COUNT CLASS_VERSION WITHOUT [JVM...]
- * A version of 0 is the usual mix. Each JVM runs every case, and its observation is part of the line. */
+ * Usage: survey cases|census|probes FIRST_SEED COUNT CLASS_VERSION WITHOUT [JVM...]
+ * A version of 0 is the usual mix. Each JVM runs every case, and its observation is part of the line. With `census` the
+ * first JVM also counts the opcodes that a valid case executes, and with `probes` it runs the case's limit probes. */
+#include "fuzz/gen/census.h"
 #include "fuzz/gen/generate.h"
 #include "fuzz/gen/library.h"
 #include "fuzz/model/reader.h"
+#include "fuzz/mutate/limits.h"
+#include "oracle/drive/plan.h"
 #include "oracle/run/executor.h"
 #include "oracle/run/support.h"
 
@@ -38,6 +42,15 @@ static void add_unlisted_members(json_t *unlisted, const ClassModel *klass) {
     }
 }
 
+static int count_statics(const Case *test_case) {
+    Arena arena = {0};
+    Plan plan = plan_trial(&arena, &(Trial){.classes = test_case, .depth = DEPTH_QUICK});
+    int count = 0;
+    VEC_FOREACH (step, plan.steps) count += step->kind == STEP_STATIC;
+    arena_free(&arena);
+    return count;
+}
+
 static json_t *describe(uint64_t seed, const GenInfo *info, const Case *test_case) {
     Arena arena = {0};
     json_t *opcodes = json_object(), *unlisted = json_object(), *features = json_array();
@@ -47,10 +60,11 @@ static json_t *describe(uint64_t seed, const GenInfo *info, const Case *test_cas
     for (int i = 0; i < FEATURE_COUNT; i++)
         if (info->features & FEATURE_BIT(i)) json_array_append_new(features, json_string(feature_table[i].name));
     arena_free(&arena);
-    return json_pack("{sI sb ss? si sI sI sI so so so}", "seed", (json_int_t)seed, "valid", info->kind == GEN_VALID,
+    return json_pack("{sI sb ss? si sI sI sI so so so si}", "seed", (json_int_t)seed, "valid", info->kind == GEN_VALID,
                      "change", info->change, "version", info->class_version, "classes",
                      (json_int_t)test_case->classes.count, "bytes", (json_int_t)case_byte_count(test_case), "hash",
-                     (json_int_t)case_hash(test_case), "features", features, "opcodes", opcodes, "unlisted", unlisted);
+                     (json_int_t)case_hash(test_case), "features", features, "opcodes", opcodes, "unlisted", unlisted,
+                     "statics", count_statics(test_case));
 }
 
 static json_t *run_on_each(Executor *executors, int count, const Case *test_case) {
@@ -64,12 +78,47 @@ static json_t *run_on_each(Executor *executors, int count, const Case *test_case
     return runs;
 }
 
+static json_t *take_census(Executor *executor, const Case *test_case) {
+    CensusCase copy;
+    Census census = {0};
+    if (!census_prepare(test_case, &copy)) fatal("no census can be taken");
+    g_auto(Order) order = {.trial = {.classes = &copy.classes, .depth = DEPTH_QUICK, .timeout = 60}};
+    g_auto(Outcome) outcome = executor_run(executor, &order);
+    if (!census_add(&census, &copy, outcome.text->str)) fatal("no counts in: %s", outcome.text->str);
+    case_free(&copy.classes);
+    json_t *counts = json_object();
+    for (int i = 0; i < OPCODE_COUNT; i++)
+        if (census.executed[i])
+            json_object_set_new(counts, opcode_table[i].name, json_integer((json_int_t)census.executed[i]));
+    return json_pack("{so ss}", "executed", counts, "text", outcome.text->str);
+}
+
+typedef struct {
+    Executor *executor;
+    json_t *results;
+} Probing;
+
+static bool run_probe(const LimitProbe *probe, void *context) {
+    const Probing *probing = context;
+    json_array_append_new(probing->results,
+                          json_pack("{ss ss ss si so}", "name", probe->name, "class", probe->class_name, "method",
+                                    probe->method_name, "value", probe->value, "runs",
+                                    run_on_each(probing->executor, 1, probe->variant)));
+    return true;
+}
+
+static json_t *run_probes(Executor *executor, const Case *test_case) {
+    Probing probing = {executor, json_array()};
+    limit_probes_visit(test_case, run_probe, &probing);
+    return probing.results;
+}
+
 int main(int argc, char **argv) {
-    enum { FIRST_JVM = 5 };
+    enum { FIRST_JVM = 6 };
     if (argc < FIRST_JVM) return 2;
-    uint64_t first = strtoull(argv[1], NULL, 10), count = strtoull(argv[2], NULL, 10);
-    GenOptions options = {.class_version = (uint16_t)strtoul(argv[3], NULL, 10)};
-    const char *problem = features_parse(argv[4], &options.without);
+    uint64_t first = strtoull(argv[2], NULL, 10), count = strtoull(argv[3], NULL, 10);
+    GenOptions options = {.class_version = (uint16_t)strtoul(argv[4], NULL, 10)};
+    const char *problem = features_parse(argv[5], &options.without);
     if (problem) fatal("%s", problem);
 
     GError *error = NULL;
@@ -90,6 +139,10 @@ int main(int argc, char **argv) {
         GenInfo info = gen_case(seed, &options, &test_case);
         json_t *line = describe(seed, &info, &test_case);
         json_object_set_new(line, "runs", run_on_each(executors, jvm_count, &test_case));
+        if (g_str_equal(argv[1], "census") && info.kind == GEN_VALID)
+            json_object_set_new(line, "census", take_census(executors, &test_case));
+        if (g_str_equal(argv[1], "probes") && info.kind == GEN_VALID)
+            json_object_set_new(line, "probes", run_probes(executors, &test_case));
         json_dumpf(line, stdout, JSON_COMPACT);
         putchar('\n');
         json_decref(line);

@@ -1,0 +1,134 @@
+"""The seeded generator, judged by what HotSpot makes of its cases."""
+
+import json
+import re
+import subprocess
+from collections import Counter
+
+import pytest
+from conftest import ROOT, built
+
+OPCODES = re.findall(r"^OPCODE\((\w+),", (ROOT / "vm/classfile/opcodes.def").read_text(), re.M)
+WIDE_FORMS = [f"wide {kind}{action}" for kind in "ilfda" for action in ("load", "store")] + ["wide iinc", "wide ret"]
+FEATURES = re.findall(r'^FEATURE\(\w+,\s*"([^"]+)"', (ROOT / "fuzz/gen/features.def").read_text(), re.M)
+
+
+def survey(count, *jvms, mode="cases", first=0, version=0, without=""):
+    command = [built("tests/survey"), mode, str(first), str(count), str(version), without, *jvms]
+    return [json.loads(line) for line in subprocess.check_output(command).splitlines()]
+
+
+def lines(case, jvm=0):
+    return case["runs"][jvm]["text"].splitlines()
+
+
+def call_lines(case):
+    """The statics come last."""
+    steps = lines(case)[: len(lines(case)) - case["statics"]]
+    return [line for line in steps if line not in ("loaded", "skipped") and " fails " not in line]
+
+
+def refusal(case):
+    return next((line for line in lines(case) if line.startswith(("define fails", "link fails"))), None)
+
+
+def test_a_seed_gives_the_same_bytes_whatever_came_before():
+    hashes = [case["hash"] for case in survey(400, without="limits,quirks")]
+    assert [case["hash"] for case in survey(200, first=200, without="limits,quirks")] == hashes[200:]
+    assert len(set(hashes)) == len(hashes)
+
+
+@pytest.mark.parametrize("first", [0, 10**6, 2**62])
+def test_a_thousand_cases_hold_every_opcode_and_wide_form(first):
+    cases = survey(1000, first=first)
+    assert {name for case in cases for name in case["opcodes"]} == {*OPCODES, *WIDE_FORMS}
+    assert {case["version"] for case in cases} == set(range(45, 62))
+    assert not [case["unlisted"] for case in cases if case["unlisted"]]
+
+
+def test_valid_cases_link_end_and_mostly_return_on_hotspot():
+    cases = survey(4000, "hotspot")
+    assert {case["runs"][0]["ending"] for case in cases} == {"finished"}
+    assert not [case["seed"] for case in cases if re.search("StackOverflow|OutOfMemory", case["runs"][0]["text"])]
+    valid = [case for case in cases if case["valid"]]
+    assert not [case["seed"] for case in valid if refusal(case)]
+    calls = Counter(line.startswith("throws") for case in valid for line in call_lines(case))
+    assert 0.005 < calls[True] / calls.total() < 0.1
+
+
+def test_every_opcode_is_executed_and_counting_changes_no_result():
+    cases = [case for case in survey(1200, "hotspot", mode="census") if case["valid"]]
+    assert {name for case in cases for name in case["census"]["executed"]} == set(OPCODES)
+    for case in cases:
+        assert not Counter(lines(case)) - Counter(case["census"]["text"].splitlines()), case["seed"]
+        assert set(case["census"]["executed"]) <= {name.split()[-1] for name in case["opcodes"]}
+
+
+@pytest.mark.parametrize(
+    "feature, pattern",
+    [
+        ("longs", r"(wide )?(l(?!dc$|dc_w|ookup)|d(?!up)).*|.2[ld]"),
+        ("floats", r"(wide )?(f|d(?!up)).*|.2[fd]"),
+        ("shuffles", r"swap|dup2?_x[12]"),
+        ("wide", r"wide.*|goto_w|jsr_w"),
+        ("switches", r".*switch"),
+        ("subroutines", r"jsr.*|(wide )?ret"),
+        ("exceptions", r"athrow"),
+        ("arrays", r".*array.*|.a(load|store)"),
+        ("statics", r"...static"),
+        ("objects", r"...field|invokeinterface"),
+        ("interfaces", r"invokeinterface"),
+        ("monitors", r"monitor.*"),
+        ("invokedynamic", r"invokedynamic"),
+    ],
+)
+def test_without_a_feature_its_opcodes_are_gone(feature, pattern):
+    assert any(re.fullmatch(pattern, name) for name in OPCODES)
+    found = {name for case in survey(1000, without=feature) for name in case["opcodes"]}
+    assert not [name for name in found if re.fullmatch(pattern, name)]
+
+
+@pytest.mark.parametrize("version, without", [(45, ""), (50, ""), (55, "longs,statics"), (61, ",".join(FEATURES))])
+def test_one_class_version_and_few_features_still_give_valid_cases(version, without):
+    cases = survey(300, "hotspot", version=version, without=without)
+    assert {case["version"] for case in cases} == {version}
+    assert not [case["seed"] for case in cases if case["valid"] and refusal(case)]
+
+
+def test_an_unknown_feature_is_named_beside_the_known_ones():
+    run = subprocess.run([built("tests/survey"), "cases", "0", "1", "0", " Longs,jsr"], capture_output=True, text=True)
+    assert "no feature 'jsr'" in run.stderr and "subroutines" in run.stderr
+
+
+def test_limit_probes_in_a_campaign_lie_on_the_boundary():
+    verdicts = {}
+    for case in survey(4000, "hotspot", version=61, without="hierarchies,method-handles,quirks"):
+        if case["change"]:
+            verdicts.setdefault(case["change"], []).append(refusal(case) is None)
+    for limit in ("max_stack", "max_locals"):
+        assert all(verdicts[f"{limit}-exact"] + verdicts[f"{limit}-one-more"])
+        # A need of 0 has nothing below it, and HotSpot ignores a table of generic types that stands alone.
+        assert sum(verdicts[f"{limit}-one-less"]) < len(verdicts[f"{limit}-one-less"]) / 10
+
+
+def test_probes_of_a_given_case_are_refused_below_the_need_and_change_nothing_above():
+    seen = set()
+    for case in survey(25, "hotspot", mode="probes", version=61, without="limits,quirks,hierarchies,calls"):
+        for probe in case["probes"]:
+            seen.add(probe["name"].split("-", 1)[1])
+            if probe["name"].endswith(("one-more", "65535")):
+                assert lines(probe) == lines(case)
+            else:
+                assert refusal(probe), probe
+    assert seen == {"one-less", "one-more", "0", "below-arguments", "65535"}
+
+
+def test_compilers_agree_with_the_interpreter():
+    for case in survey(120, "hotspot", "hotspot:c1", "hotspot:c2"):
+        assert lines(case, 1) == lines(case) == lines(case, 2), case["seed"]
+
+
+def test_zero_differs_only_in_who_catches_a_return_with_a_monitor_held():
+    cases = survey(2000, "hotspot", "hotspot:zero")
+    pairs = {(ours, zero) for case in cases for ours, zero in zip(lines(case), lines(case, 1)) if ours != zero}
+    assert pairs and all("IllegalMonitorStateException" in zero for _, zero in pairs)
