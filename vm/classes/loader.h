@@ -33,7 +33,7 @@ typedef struct {
     Class *primitives['Z' - 'A' + 1];
     Map constraints;
     WaitQueue awaiting_initialization;
-    uint64_t hidden_count, module_count;
+    uint64_t hidden_count, unloaded_count, module_count;
     uint32_t selector_count;
     const Image *image;
     Module *java_base;

@@ -19,6 +19,7 @@ size_t unload_dead_classes(bool (*is_dead)(void *context, const Object *object),
         registry->classes.items[left++] = klass;
         if (klass->loader != &registry->boot) live_size += klass->arena.size;
     }
+    registry->unloaded_count += registry->classes.count - left;
     registry->classes.count = left;
 
     left = 0;

@@ -1,5 +1,4 @@
 /* The -ea and -da options, as the class library asks for them. */
-#include "vm/classes/arrays.h"
 #include "vm/jdk/objects.h"
 
 /* How closely a directive matches a class: 0 for not at all, and most for the class's own name. */
@@ -37,11 +36,9 @@ static bool list_directives(Thread *thread, Handle result, bool packages, const 
         names[count] = directive->name;
         enabled[count++] = directive->enabled;
     }
-    Handle flags = hold_new_array(thread, primitive_class('Z'), count);
-    if (!flags) return false;
-    memcpy(ELEMENTS(uint8_t, deref(flags)), enabled, count);
     const Class *klass = deref(result)->klass;
-    return put_field(thread, result, field_offset(klass, enabled_field), deref(flags)) &&
+    return put_field(thread, result, field_offset(klass, enabled_field),
+                     deref(hold_primitives(thread, 'Z', enabled, count))) &&
            put_field(thread, result, field_offset(klass, names_field), deref(hold_strings(thread, names, count)));
 }
 

@@ -15,6 +15,11 @@ static const struct {
     {"jdk/internal/misc/ScopedMemoryAccess", scoped_memory_natives},
     {"jdk/internal/perf/Perf", perf_natives},
     {"jdk/internal/vm/vector/VectorSupport", vector_natives},
+    {"sun/management/VMManagementImpl", vm_management_natives},
+    {"sun/management/MemoryImpl", memory_management_natives},
+    {"sun/management/MemoryManagerImpl", memory_management_natives},
+    {"sun/management/GarbageCollectorImpl", memory_management_natives},
+    {"sun/management/ThreadImpl", thread_management_natives},
 };
 
 static void *find_in(const VmNative *natives, const char *name) {

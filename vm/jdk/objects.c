@@ -1,5 +1,6 @@
 #include "vm/jdk/objects.h"
 
+#include "vm/classes/arrays.h"
 #include "vm/classes/pool.h"
 
 #include <dlfcn.h>
@@ -18,6 +19,21 @@ Handle hold_strings(Thread *thread, const char *const *texts, size_t count) {
     for (size_t i = 0; array && i < count; i++)
         if (!put_element(thread, array, i, new_string(thread, texts[i]))) return NULL;
     return array;
+}
+
+Handle hold_primitives(Thread *thread, char letter, const void *values, size_t count) {
+    Handle array = hold_new_array(thread, primitive_class(letter), count);
+    if (array) memcpy(ELEMENTS(char, deref(array)), values, count * type_size(letter));
+    return array;
+}
+
+Handle hold_live_threads(Thread *thread) {
+    Handle array = hold_new_array(thread, vm.known.Thread, vm.scheduler.threads.count);
+    if (!array) return NULL;
+    size_t count = 0;
+    VEC_FOREACH (other, vm.scheduler.threads)
+        if ((*other)->peer) put_element(thread, array, count++, (*other)->peer);
+    return hold(thread, array_prefix(thread, array, count));
 }
 
 Object *array_prefix(Thread *thread, Handle array, size_t length) {

@@ -41,6 +41,8 @@ static inline Object *mirror_of(const Class *klass) { return klass ? klass->mirr
 Handle hold_new(Thread *thread, const char *class_name);
 Handle hold_new_array(Thread *thread, Class *component, size_t length);
 Handle hold_strings(Thread *thread, const char *const *texts, size_t count);
+Handle hold_primitives(Thread *thread, char letter, const void *values, size_t count);
+Handle hold_live_threads(Thread *thread);
 
 /* The first `length` elements of an array of references. NULL with an exception pending. */
 Object *array_prefix(Thread *thread, Handle array, size_t length);

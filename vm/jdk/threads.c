@@ -72,12 +72,7 @@ JVM_FUNCTION(void, JVM_SetNativeThreadName, JNIEnv *env, jobject peer, jstring n
 
 JVM_FUNCTION(jobjectArray, JVM_GetAllThreads, JNIEnv *env, jclass klass) {
     ENTER_VM(env);
-    Handle array = hold_new_array(thread, vm.known.Thread, vm.scheduler.threads.count);
-    if (!array) return NULL;
-    size_t count = 0;
-    VEC_FOREACH (other, vm.scheduler.threads)
-        if ((*other)->peer && count < (size_t)deref(array)->length) put_element(thread, array, count++, (*other)->peer);
-    return hold(thread, array_prefix(thread, array, count));
+    return hold_live_threads(thread);
 }
 
 JVM_FUNCTION(void *, JVM_RawMonitorCreate, void) {

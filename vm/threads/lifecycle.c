@@ -64,12 +64,19 @@ static void adopt_pthread(Thread *thread) {
     current = thread;
 }
 
+static void enlist(Thread *thread) {
+    Scheduler *scheduler = &vm.scheduler;
+    VEC_PUSH(scheduler->threads, thread);
+    scheduler->started_count++;
+    if (scheduler->threads.count > scheduler->peak_count) scheduler->peak_count = scheduler->threads.count;
+}
+
 Thread *thread_attach(bool daemon) {
     Thread *thread = thread_create(vm.options.stack_size, daemon);
     if (!thread) return NULL;
     adopt_pthread(thread);
     take_turn(thread);
-    VEC_PUSH(vm.scheduler.threads, thread);
+    enlist(thread);
     return thread;
 }
 
@@ -140,7 +147,7 @@ void thread_start(Thread *thread, Handle peer) {
     }
     bind_peer(started, object);
     thread_set_status(started, STATUS_RUNNABLE);
-    VEC_PUSH(vm.scheduler.threads, started);
+    enlist(started);
     wake_thread(started);
 }
 

@@ -5,9 +5,7 @@
 #include "vm/threads/waiting.h"
 #include "vm/vm.h"
 
-static Monitor *monitor_of(const Object *object) {
-    return object->word & 1 ? vm.monitors.all.items[object->word >> 1] : NULL;
-}
+Monitor *monitor_of(const Object *object) { return object->word & 1 ? vm.monitors.all.items[object->word >> 1] : NULL; }
 
 int32_t identity_hash(Object *object) {
     Monitor *monitor = monitor_of(object);

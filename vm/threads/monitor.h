@@ -17,6 +17,9 @@ typedef struct {
     uint32_t hash_state;
 } Monitors;
 
+/* NULL unless the object is locked or waited for. */
+Monitor *monitor_of(const Object *object);
+
 /* Never collects. */
 int32_t identity_hash(Object *object);
 

@@ -13,6 +13,7 @@ typedef struct {
     bool watched;   /* a ready thread is timing the current loan */
     uint64_t random;
     VEC(Thread *) threads; /* every started thread that has not ended */
+    size_t started_count, peak_count;
     WaitQueue awaiting_last_thread, awaiting_references;
 } Scheduler;
 

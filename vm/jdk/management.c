@@ -1,0 +1,109 @@
+/* The platform MXBeans for the run time, classes and memory. What the VM keeps no figure for reaches libmanagement's
+ * own natives, and through them a table of functions that all refuse. */
+#include "vm/interp/invoke.h"
+#include "vm/jdk/objects.h"
+#include "vm/threads/waiting.h"
+
+#include <unistd.h>
+
+enum { TABLE_SIZE = 64, GET_VERSION_SLOT = 2, INTERFACE_VERSION = 0x20030000 };
+
+static jint interface_version(void) { return INTERFACE_VERSION; }
+
+static jlong refuse(JNIEnv *env) {
+    ENTER_VM(env);
+    throw_unsupported(thread, "this management operation is not supported by jvmdiff's VM");
+    return 0;
+}
+
+JVM_FUNCTION(const void *, JVM_GetManagement, jint version) {
+    static void *const table[TABLE_SIZE] = {[GET_VERSION_SLOT] = interface_version,
+                                            [GET_VERSION_SLOT + 1 ... TABLE_SIZE - 1] = refuse};
+    return table;
+}
+
+static void declare_optional_support(JNIEnv *env, jclass mirror) {
+    static const char *const supported[] = {"currentThreadCpuTimeSupport", "objectMonitorUsageSupport"};
+    for (size_t i = 0; i < COUNT_OF(supported); i++)
+        FIELD_AT(uint8_t, deref(mirror), field_offset(class_of_handle(mirror), supported[i])) = true;
+}
+
+static jboolean yes(void) { return true; }
+static jboolean no(void) { return false; }
+static jint process_id(void) { return getpid(); }
+static jlong uptime(void) { return (monotonic_nanos() - vm.start_nanos) / NANOS_PER_MILLI; }
+
+static jlong start_time(JNIEnv *env) {
+    return call_static(thread_of(env), vm.known.System, "currentTimeMillis", "()J").j - uptime();
+}
+
+static jlong classes_ever_loaded(void) { return (jlong)(vm.classes.classes.count + vm.classes.unloaded_count); }
+static jlong classes_unloaded(void) { return (jlong)vm.classes.unloaded_count; }
+static jboolean logs_classes(void) { return vm.options.log_classes; }
+static jint live_threads(void) { return (jint)vm.scheduler.threads.count; }
+static jint peak_threads(void) { return (jint)vm.scheduler.peak_count; }
+static jlong threads_ever_started(void) { return (jlong)vm.scheduler.started_count; }
+
+static jint daemon_threads(void) {
+    jint count = 0;
+    VEC_FOREACH (thread, vm.scheduler.threads) count += (*thread)->daemon;
+    return count;
+}
+
+const VmNative vm_management_natives[] = {
+    {"initOptionalSupportFields", declare_optional_support},
+    {"isThreadCpuTimeEnabled", yes},
+    {"isThreadContentionMonitoringEnabled", no},
+    {"isThreadAllocatedMemoryEnabled", no},
+    {"getVerboseGC", no},
+    {"getVerboseClass", logs_classes},
+    {"getProcessId", process_id},
+    {"getStartupTime", start_time},
+    {"getUptime0", uptime},
+    {"getTotalClassCount", classes_ever_loaded},
+    {"getUnloadedClassCount", classes_unloaded},
+    {"getTotalThreadCount", threads_ever_started},
+    {"getLiveThreadCount", live_threads},
+    {"getPeakThreadCount", peak_threads},
+    {"getDaemonThreadCount", daemon_threads},
+    {0},
+};
+
+/* What the beans give for a figure that is undefined. */
+static jlong undefined(void) { return -1; }
+
+/* Outside the heap, it counts the memory of classes. */
+static jobject memory_usage(JNIEnv *env, jobject bean, jboolean heap) {
+    Thread *thread = thread_of(env);
+    size_t metadata = 0;
+    VEC_FOREACH (klass, vm.classes.classes) metadata += (*klass)->arena.size;
+    Class *usage = system_class(thread, "java/lang/management/MemoryUsage");
+    return hold(thread,
+                construct(thread, usage, "(JJJJ)V", undefined(), (jlong)(heap ? heap_used_size() : metadata),
+                          (jlong)(heap ? heap_current_size() : metadata), heap ? (jlong)heap_max_size() : undefined()));
+}
+
+static jobject no_memory_pools(JNIEnv *env) {
+    Thread *thread = thread_of(env);
+    return hold_new_array(thread, system_class(thread, "java/lang/management/MemoryPoolMXBean"), 0);
+}
+
+static jobject memory_managers(JNIEnv *env) {
+    Thread *thread = thread_of(env);
+    Handle name = hold(thread, new_string(thread, "mark-compact"));
+    Handle array =
+        name ? hold_new_array(thread, system_class(thread, "java/lang/management/MemoryManagerMXBean"), 1) : NULL;
+    if (array)
+        put_element(thread, array, 0,
+                    construct(thread, system_class(thread, "sun/management/GarbageCollectorImpl"),
+                              "(Ljava/lang/String;)V", name));
+    return array;
+}
+
+static jlong collection_count(void) { return (jlong)vm.heap.collections; }
+
+const VmNative memory_management_natives[] = {
+    {"getMemoryUsage0", memory_usage},       {"getMemoryPools0", no_memory_pools},
+    {"getMemoryManagers0", memory_managers}, {"getCollectionCount", collection_count},
+    {"getCollectionTime", undefined},        {0},
+};
