@@ -157,9 +157,16 @@ unsigned method_traits(Method *method) {
     return method->traits;
 }
 
+bool is_boot_class(const Class *klass, const char *name) {
+    return !klass->loader->object && strcmp(klass->name, name) == 0;
+}
+
+bool class_is_record(const Class *klass) {
+    return klass->file && klass->file->record_components && (klass->access & ACC_FINAL) && klass->super &&
+           is_boot_class(klass->super, "java/lang/Record");
+}
+
 bool field_is_trusted_final(const Field *field) {
-    const Class *owner = field->owner;
-    bool is_record = owner->file->record_components && (owner->access & ACC_FINAL) && owner->super &&
-                     strcmp(owner->super->name, "java/lang/Record") == 0;
-    return field_is(field, ACC_FINAL) && (field_is(field, ACC_STATIC) || owner->hidden || is_record);
+    return field_is(field, ACC_FINAL) &&
+           (field_is(field, ACC_STATIC) || field->owner->hidden || class_is_record(field->owner));
 }

@@ -140,6 +140,7 @@ void class_free(Class *klass);
 void class_leave_display(Class *klass);
 
 static inline Class *class_of_mirror(const Object *mirror) { return mirror ? PEER(Class, mirror) : NULL; }
+static inline Class *class_of_handle(Handle mirror) { return class_of_mirror(deref(mirror)); }
 static inline bool class_is_interface(const Class *klass) { return klass->access & ACC_INTERFACE; }
 static inline bool class_is_primitive(const Class *klass) { return !type_is_reference(klass->letter); }
 static inline bool method_is(const Method *method, uint16_t any_of) { return method->info->access & any_of; }
@@ -180,6 +181,11 @@ enum { TRAIT_HIDDEN = 1, TRAIT_CALLER_SENSITIVE = 2, TRAIT_LAMBDA_FORM = 4, TRAI
 
 /* What the JDK's internal annotations say of a method. Every method of a hidden class is hidden. */
 unsigned method_traits(Method *method);
+
+bool class_is_record(const Class *klass);
+
+/* Whether this is the bootstrap loader's class of that name. */
+bool is_boot_class(const Class *klass, const char *name);
 
 /* Whether reflection and method handles must refuse to write this final field. */
 bool field_is_trusted_final(const Field *field);

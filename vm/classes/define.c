@@ -16,8 +16,6 @@ void throw_class_error(Thread *thread, const ClassError *error) {
     throw_new(thread, error->exception, "%s", error->message);
 }
 
-static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
-
 /* The built-in loaders name the runtime image as the source of what they read there, even under a patch. */
 static bool is_from_image(const Definition *definition) {
     return definition->from_image || (definition->loader->built_in && !definition->hidden && definition->source &&

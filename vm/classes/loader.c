@@ -10,10 +10,6 @@
 #include "vm/interp/invoke.h"
 #include "vm/interp/throw.h"
 
-static bool is_boot_class(const Class *klass, const char *name) {
-    return klass->loader == &vm.classes.boot && strcmp(klass->name, name) == 0;
-}
-
 Loader *loader_of(Object *object) {
     if (!object) return &vm.classes.boot;
     if (PEER(Loader, object)) return PEER(Loader, object);

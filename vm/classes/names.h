@@ -6,6 +6,10 @@
 /* Frees an arena at the end of the block. */
 #define SCRATCH_ARENA(name) __attribute__((cleanup(arena_free))) Arena name = {0}
 
+static inline bool starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
 /* An internal name with dots for slashes, and the reverse. */
 char *dotted_name(Arena *arena, const char *name);
 char *slashed_name(Arena *arena, const char *name);

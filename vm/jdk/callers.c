@@ -2,10 +2,6 @@
 #include "vm/interp/stack.h"
 #include "vm/jdk/objects.h"
 
-static bool is_boot_class(const Class *klass, const char *name) {
-    return !klass->loader->object && strcmp(klass->name, name) == 0;
-}
-
 static bool is_method(const Method *method, const char *class_name, const char *name) {
     return strcmp(method->info->name, name) == 0 && is_boot_class(method->owner, class_name);
 }

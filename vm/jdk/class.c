@@ -37,9 +37,7 @@ JVM_FUNCTION(jboolean, JVM_IsHiddenClass, JNIEnv *env, jclass mirror) {
 
 JVM_FUNCTION(jboolean, JVM_IsRecord, JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    const Class *klass = class_of_handle(mirror);
-    return klass->file && klass->file->record_components && (klass->access & ACC_FINAL) && klass->super &&
-           strcmp(klass->super->name, "java/lang/Record") == 0;
+    return class_is_record(class_of_handle(mirror));
 }
 
 static int modifiers_of(const Class *klass) {

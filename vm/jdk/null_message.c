@@ -21,8 +21,6 @@ static Instruction instruction_at(const Describer *describer, uint32_t offset) {
     return instruction;
 }
 
-static bool starts_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
-
 static const char *owner_of(const Describer *describer, MemberRef member) {
     const char *name = dotted_name(describer->arena, pool_text(describer->file, member.owner));
     bool common = strcmp(name, "java.lang.Object") == 0 || strcmp(name, "java.lang.String") == 0;

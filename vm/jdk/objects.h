@@ -34,7 +34,6 @@ static inline bool put_element(Thread *thread, Handle array, size_t index, Objec
     return !thread->exception;
 }
 
-static inline Class *class_of_handle(Handle mirror) { return class_of_mirror(deref(mirror)); }
 static inline Object *mirror_of(const Class *klass) { return klass ? klass->mirror : NULL; }
 
 /* These give a local handle, or NULL with an exception pending. They pass on the failure when the class is NULL. */

@@ -44,8 +44,7 @@ const VmNative perf_natives[] = {
 /* Each access is a method of ScopedMemoryAccess that checks its scope and then touches the memory. */
 static bool is_mid_access(const Thread *thread, const Class *accessor) {
     for (Activation at = innermost_activation(thread); at.method; at = caller_of(at))
-        if (at.method->owner == accessor && strncmp(at.method->info->name, "closeScope", strlen("closeScope")) != 0)
-            return true;
+        if (at.method->owner == accessor && !starts_with(at.method->info->name, "closeScope")) return true;
     return false;
 }
 

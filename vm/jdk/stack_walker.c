@@ -11,9 +11,8 @@
 enum { CLASSES_ONLY = 0x2, FINDS_CALLER = 0x4, SHOWS_HIDDEN = 0x20, LIVE_FRAMES = 0x100 };
 
 static bool is_walker_class(const Class *klass) {
-    return !klass->loader->object &&
-           (strcmp(klass->name, "java/lang/StackWalker") == 0 || strcmp(klass->name, WALKER_CLASS) == 0 ||
-            (klass->super && strcmp(klass->super->name, WALKER_CLASS) == 0));
+    return is_boot_class(klass, "java/lang/StackWalker") || is_boot_class(klass, WALKER_CLASS) ||
+           (klass->super && is_boot_class(klass->super, WALKER_CLASS));
 }
 
 static void fill_frame_info(Object *info, Activation activation) {

@@ -1,5 +1,6 @@
 /* The process and the machine: clocks, memory, properties, native libraries and the end. */
 #include "vm/jdk/objects.h"
+#include "vm/jni/invocation.h"
 #include "vm/launch/boot.h"
 #include "vm/threads/lifecycle.h"
 #include "vm/threads/waiting.h"
@@ -113,8 +114,4 @@ JVM_FUNCTION(void *, JVM_LoadLibrary, const char *path, jboolean throws) {
 JVM_FUNCTION(void, JVM_UnloadLibrary, void *library) { dlclose(library); }
 JVM_FUNCTION(void *, JVM_FindLibraryEntry, void *library, const char *name) { return dlsym(library, name); }
 
-JVM_FUNCTION(jboolean, JVM_IsSupportedJNIVersion, jint version) {
-    return version == JNI_VERSION_1_1 || version == JNI_VERSION_1_2 || version == JNI_VERSION_1_4 ||
-           version == JNI_VERSION_1_6 || version == JNI_VERSION_1_8 || version == JNI_VERSION_9 ||
-           version == JNI_VERSION_10;
-}
+JVM_FUNCTION(jboolean, JVM_IsSupportedJNIVersion, jint version) { return is_supported_jni_version(version); }

@@ -16,8 +16,6 @@ static inline Slot from_jvalue(char letter, const jvalue *value) {
     return type_is_reference(letter) ? (Slot){.ref = deref(value->l)} : load_value(value, letter);
 }
 
-static inline Class *class_of_handle(jclass handle) { return class_of_mirror(deref(handle)); }
-
 typedef struct {
     Thread *thread;
     jobject exception;
