@@ -95,6 +95,19 @@ void end_early(CodeEdit *edit) {
         if (is_live(edit, i) && !end_at(edit, i)) return;
 }
 
+/* Throws from an instruction's place, and so to its handlers, without the straight code that led there. */
+void throw_instead(CodeEdit *edit) {
+    for (uint32_t i = 0, start = 0; i < edit->count && edit->code->handlers.count; i++) {
+        Builder builder;
+        if (edit->arrivals[i]) start = i;
+        if (is_live(edit, i) && splice_if_taken(edit, i, i + 1, &builder)) {
+            emit_throw_null(&builder);
+            if (start < i) splice(edit, start, i, &builder);
+        }
+        if (insn_control(&edit->insns[i]) != CONTROL_NEXT) start = i + 1;
+    }
+}
+
 /* Has the method begin at a later block, or in a handler. */
 void start_late(CodeEdit *edit) {
     uint32_t start = skip_labels(edit, 0);
@@ -156,22 +169,22 @@ void pull_up_targets(CodeEdit *edit) {
     }
 }
 
-/* Where a method has one jsr, that and its ret become gotos, and null stands in for the return address. */
+/* One jsr and every ret become gotos, with null for the return address. The other calls of subroutines go. */
 void inline_subroutine(CodeEdit *edit) {
-    uint32_t call = 0, calls = 0;
-    for (uint32_t i = 0; i < edit->count; i++) {
-        if (edit->insns[i].opcode != OP_jsr) continue;
-        call = i;
-        calls++;
-    }
     Builder builder;
-    if (calls != 1 || !splice_if_taken(edit, call, call + 1, &builder)) return;
+    uint32_t call = 0;
+    while (call < edit->count &&
+           !(edit->insns[call].opcode == OP_jsr && splice_if_taken(edit, call, call + 1, &builder)))
+        call++;
+    if (call == edit->count) return;
     Label back = ++edit->code->label_count;
     emit(&builder, OP_aconst_null);
     emit_jump(&builder, OP_goto, edit->insns[call].target);
     bind_label(&builder, back);
-    for (uint32_t i = 0; i < edit->count; i++)
+    for (uint32_t i = 0; i < edit->count; i++) {
+        if (edit->insns[i].opcode == OP_jsr) splice(edit, i, i + 1, &builder);
         if (edit->insns[i].opcode == OP_ret && splice(edit, i, i + 1, &builder)) emit_jump(&builder, OP_goto, back);
+    }
 }
 
 void drop_handlers(CodeEdit *edit) {

@@ -56,6 +56,7 @@ void pack_locals(CodeEdit *edit);
 enum { END_BY_RETURN, END_WITH_TOP, END_BY_THROW };
 void skip_unreached_blocks(CodeEdit *edit);
 void end_early(CodeEdit *edit);
+void throw_instead(CodeEdit *edit);
 void start_late(CodeEdit *edit);
 void fall_through(CodeEdit *edit);
 void always_jump(CodeEdit *edit);
@@ -71,6 +72,7 @@ void cut_ranges(CodeEdit *edit);
 void cut_windows(CodeEdit *edit); /* the variant is their length */
 void cut_statements(CodeEdit *edit);
 void fold_expressions(CodeEdit *edit);
+void hoist_constants(CodeEdit *edit);
 void drop_unused_values(CodeEdit *edit);
 void delete_instructions(CodeEdit *edit);
 

@@ -101,17 +101,41 @@ void cut_statements(CodeEdit *edit) {
             bridge(edit, span->start, span->end);
 }
 
+/* The replacement starts with the stack at the span's floor. */
+static bool replace_if_taken(CodeEdit *edit, const Span *span, Builder *builder) {
+    if (!splice_if_taken(edit, span->start, span->end, builder)) return false;
+    emit_pops(builder, &edit->types[span->start], span->floor);
+    return true;
+}
+
 /* Returns false if the pass has no value for it. */
 static bool chosen_value(const CodeEdit *edit, const Span *span, char type, uint64_t *bits) {
     int variant = edit->draft->variant;
     if (variant == VALUE_ZERO || variant == VALUE_ONE) {
         *bits = bits_of_whole(type, variant == VALUE_ONE);
-        return variant == VALUE_ZERO || type != 'L';
+        return true;
     }
     const SeenValues *seen = facts_values(edit->draft->facts, site_at(edit, span->end - 1));
     const ProbedValue *value = !seen ? NULL : variant == VALUE_FIRST_SEEN ? &seen->first : &seen->last;
     if (value) *bits = value->bits;
     return value && value->type == (type == 'L' ? 'N' : type);
+}
+
+/* Replaces a short expression by one of the constants in it. */
+void hoist_constants(CodeEdit *edit) {
+    enum { LONGEST_SPAN = 16 };
+    SpanList spans = find_spans(edit);
+    VEC_FOREACH (span, spans) {
+        for (uint32_t i = span->start; i + 1 < span->end && span->end - span->start <= LONGEST_SPAN; i++) {
+            char type;
+            uint64_t bits;
+            Builder builder;
+            if (!insn_constant(&edit->insns[i], &type, &bits) || type != result_type(edit, span) ||
+                !replace_if_taken(edit, span, &builder))
+                continue;
+            emit_bits(&builder, type, bits);
+        }
+    }
 }
 
 void fold_expressions(CodeEdit *edit) {
@@ -122,10 +146,12 @@ void fold_expressions(CodeEdit *edit) {
         const Insn *last = &edit->insns[span->end - 1];
         Builder builder;
         if (!type || last->opcode == OP_aconst_null || insn_constant(last, &constant_type, &bits) ||
-            !chosen_value(edit, span, type, &bits) || !splice_if_taken(edit, span->start, span->end, &builder))
+            !chosen_value(edit, span, type, &bits) || !replace_if_taken(edit, span, &builder))
             continue;
-        emit_pops(&builder, &edit->types[span->start], span->floor);
-        emit_bits(&builder, type, bits);
+        if (type == 'L' && edit->draft->variant == VALUE_ONE)
+            emit_string(&builder, "");
+        else
+            emit_bits(&builder, type, bits);
     }
 }
 
@@ -139,17 +165,16 @@ void drop_unused_values(CodeEdit *edit) {
         if (!is_live(edit, user)) continue;
         bool popped = edit->insns[user].opcode == OP_pop || edit->insns[user].opcode == OP_pop2;
         Builder builder;
-        if ((!popped && floor_at(edit, user) < top) || !splice_if_taken(edit, span->start, span->end, &builder))
-            continue;
-        emit_pops(&builder, &edit->types[span->start], span->floor);
+        if ((!popped && floor_at(edit, user) < top) || !replace_if_taken(edit, span, &builder)) continue;
         if (popped && splice(edit, user, user + 1, &builder) && insn_pops(&edit->insns[user]) > top - span->floor)
             emit(&builder, OP_pop);
     }
 }
 
-/* For code whose defect keeps it from being edited by its types. */
+/* For code whose defect keeps it from being edited by its types, and for what follows a jsr that never returns. */
 void delete_instructions(CodeEdit *edit) {
     Builder nothing;
-    for (uint32_t i = 0; i < edit->count && !(edit->types && code_is_regular(edit->code)); i++)
-        if (edit->insns[i].opcode != PSEUDO_LABEL) splice_if_taken(edit, i, i + 1, &nothing);
+    for (uint32_t i = 0; i < edit->count; i++)
+        if (edit->insns[i].opcode != PSEUDO_LABEL && !(is_live(edit, i) && code_is_regular(edit->code)))
+            splice_if_taken(edit, i, i + 1, &nothing);
 }

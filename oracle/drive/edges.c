@@ -68,6 +68,18 @@ static uint64_t primitive_bits(char type, unsigned index) {
     return type == 'F' ? single : type == 'D' ? wide : (uint64_t)integer_value(type, index);
 }
 
+/* Never by an opcode such as dconst_1, whose fault would then show in whatever takes the argument. */
+static void emit_number(Builder *builder, char type, uint64_t bits) {
+    ConstantTag tag = type == 'J'   ? CONSTANT_Long
+                      : type == 'F' ? CONSTANT_Float
+                      : type == 'D' ? CONSTANT_Double
+                                    : CONSTANT_Integer;
+    if (tag == CONSTANT_Integer && (int32_t)bits == (int16_t)bits)
+        emit_value(builder, OP_sipush, (int16_t)bits);
+    else
+        emit_ldc(builder, symbol_number(builder->arena, tag, bits));
+}
+
 static void emit_array(Builder *builder, const char *element, unsigned index) {
     emit_int(builder, (int32_t)array_length(index));
     emit_new_array(builder, arena_string(builder->arena, element, 1));
@@ -81,7 +93,7 @@ static void emit_array(Builder *builder, const char *element, unsigned index) {
 
 void edge_emit(Builder *builder, const char *type, unsigned index) {
     if (!type_is_reference(*type)) {
-        emit_bits(builder, *type, primitive_bits(*type, index));
+        emit_number(builder, *type, primitive_bits(*type, index));
     } else if (is_array_value(type, index)) {
         emit_array(builder, type + 1, index);
     } else if (takes_string(type) && edges[index].as_string) {
