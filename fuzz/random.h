@@ -4,6 +4,7 @@
 
 #include "vm/base/memory.h"
 
+#include <assert.h>
 #include <stdbool.h>
 
 typedef struct {
@@ -22,7 +23,9 @@ static inline int random_below(Random *random, size_t limit) { return (int)((ran
 
 /* From `low` to `high`, both included. */
 static inline int random_between(Random *random, int low, int high) {
-    return low + random_below(random, (size_t)(high - low) + 1);
+    int value = low + random_below(random, (size_t)(high - low) + 1);
+    assert(value >= low && value <= high);
+    return value;
 }
 
 static inline bool random_percent(Random *random, int percent) { return random_below(random, 100) < percent; }

@@ -15,7 +15,9 @@ FEATURES = re.findall(r'^FEATURE\(\w+,\s*"([^"]+)"', (ROOT / "fuzz/gen/features.
 
 def survey(count, *jvms, mode="cases", first=0, version=0, without=""):
     command = [built("tests/survey"), mode, str(first), str(count), str(version), without, *jvms]
-    return [json.loads(line) for line in subprocess.check_output(command).splitlines()]
+    cases = [json.loads(line) for line in subprocess.check_output(command).splitlines()]
+    assert not [case["seed"] for case in cases if jvms and case["runs"][0]["ending"] != "finished"]
+    return cases
 
 
 def lines(case, jvm=0):
@@ -48,7 +50,6 @@ def test_a_thousand_cases_hold_every_opcode_and_wide_form(first):
 
 def test_valid_cases_link_end_and_mostly_return_on_hotspot():
     cases = survey(4000, "hotspot")
-    assert {case["runs"][0]["ending"] for case in cases} == {"finished"}
     assert not [case["seed"] for case in cases if re.search("StackOverflow|OutOfMemory", case["runs"][0]["text"])]
     valid = [case for case in cases if case["valid"]]
     assert not [case["seed"] for case in valid if refusal(case)]
@@ -121,6 +122,13 @@ def test_probes_of_a_given_case_are_refused_below_the_need_and_change_nothing_ab
             else:
                 assert refusal(probe), probe
     assert seen == {"one-less", "one-more", "0", "below-arguments", "65535"}
+
+
+def test_each_subtly_wrong_opcode_shows_within_a_few_thousand_cases():
+    faults = [line for line in (ROOT / "tests/subtle-faults.txt").read_text().splitlines() if line[0] != "#"]
+    rows = subprocess.check_output([built("tests/opcode_faults"), "0", "8000", *faults], text=True).splitlines()
+    assert len(rows) == len(faults)
+    assert not [row for row in rows if row.startswith("never")]
 
 
 def test_compilers_agree_with_the_interpreter():

@@ -106,10 +106,22 @@ static bool observe_number(Body *body) {
     return true;
 }
 
+/* Nothing comes between the result and the digest that could hide a sign or a last bit. */
+static bool observe_hard_operation(Body *body) {
+    Opcode opcode = (Opcode)BETWEEN(body, OP_iadd, OP_dcmpg);
+    const OpcodeInfo *info = &opcode_table[opcode];
+    const Type *result = primitive_type(body->program, *info->pushes);
+    if (!result || !primitive_type(body->program, *info->pops)) return false;
+    uint64_t operands[2];
+    hard_operands(body->random, opcode, operands);
+    push_numbers(body, info->pops, operands);
+    emit(body->code, opcode);
+    observe(body, result);
+    return true;
+}
+
 const Construct arithmetic_constructs[] = {
-    {70, .value = operation, .gives = "IJFD"},
-    {6, .value = offset_variable, .gives = "IJ"},
-    {1, .value = product_and_sum, .gives = "FD"},
-    {26, .statement = observe_number},
-    {0},
+    {70, .value = operation, .gives = "IJFD"},    {6, .value = offset_variable, .gives = "IJ"},
+    {1, .value = product_and_sum, .gives = "FD"}, {22, .statement = observe_number},
+    {26, .statement = observe_hard_operation},    {0},
 };

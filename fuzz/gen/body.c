@@ -55,7 +55,7 @@ void emit_result(Body *body) {
     Program *program = body->program;
     const Type *type = body->digest_type, *result = body->routine->result;
     if (type) emit_load(body->code, type->letter, body->digest_slot);
-    if (type == result) {
+    if (type && type == result) {
         emit_mix(body, false);
     } else if (type) {
         if (!program->digest) program->digest = add_field(program, program->host, type, true);

@@ -28,7 +28,8 @@ static uint64_t any_sign(Random *random, char type, uint64_t bits) {
 
 /* Halfway between two numbers of `precision` bits, or a hair to either side, where rounding twice goes wrong. */
 static uint64_t rounding_tie(Random *random, char type, int precision) {
-    int dropped = random_between(random, 1, width_of(type) - 1 - precision);
+    int most = width_of(type) - 1 - precision,
+        dropped = random_between(random, random_percent(random, 50) ? 1 : most - 6, most);
     uint64_t kept = random_percent(random, 50) ? random_bits(random) : (uint64_t)random_between(random, -1, 2);
     kept = (kept & ((1ULL << precision) - 1)) | 1ULL << (precision - 1);
     return any_sign(random, type, nudge(random, kept << dropped | 1ULL << (dropped - 1)));
@@ -50,6 +51,7 @@ static uint64_t hard_integer(Random *random, char type) {
 }
 
 static uint64_t special_floating(Random *random, char type) {
+    if (random_percent(random, 15)) return sign_bit(type);
     uint64_t infinity = floating_bits(type, INFINITY), smallest_normal = 1ULL << (precision_of(type) - 1);
     uint64_t quiet_nan = infinity | smallest_normal >> 1, one = floating_bits(type, 1);
     const uint64_t specials[] = {0,
@@ -109,6 +111,7 @@ typedef void Sharpener(Random *random, char type, uint64_t operands[2]);
 
 static void both_special(Random *random, char type, uint64_t operands[2]) {
     for (int i = 0; i < 2; i++) operands[i] = special_floating(random, type);
+    if (random_percent(random, 30)) operands[1] = any_sign(random, type, operands[0]);
 }
 
 /* Equal, adjacent, opposite, or the same but for one bit. */
@@ -175,19 +178,13 @@ static const struct {
     const char *types;
     Sharpener *sharpen;
 } sharpeners[] = {
-    {OP_iadd, OP_dsub, "IJ", at_overflow},
-    {OP_iadd, OP_dsub, "FD", sum_is_tie},
-    {OP_iadd, OP_drem, "IJFD", close_together},
-    {OP_iadd, OP_dcmpg, "FD", both_special},
-    {OP_imul, OP_drem, "FD", result_is_subnormal},
-    {OP_imul, OP_drem, "IJ", small_divisor},
-    {OP_ishl, OP_lushr, "IJ", shift_count},
-    {OP_i2f, OP_i2f, "I", tie_for_float},
-    {OP_l2f, OP_l2f, "J", tie_for_float},
-    {OP_l2d, OP_l2d, "J", tie_for_double},
-    {OP_f2i, OP_d2l, "FD", near_integral_limit},
-    {OP_d2f, OP_d2f, "D", between_floats},
-    {OP_lcmp, OP_if_icmple, "IJFD", close_together},
+    {OP_iadd, OP_dsub, "IJ", at_overflow},         {OP_iadd, OP_dsub, "FD", sum_is_tie},
+    {OP_iadd, OP_drem, "IJFD", close_together},    {OP_iadd, OP_dcmpg, "FD", both_special},
+    {OP_imul, OP_drem, "FD", result_is_subnormal}, {OP_imul, OP_drem, "IJ", small_divisor},
+    {OP_ishl, OP_lushr, "IJ", shift_count},        {OP_i2f, OP_i2f, "I", tie_for_float},
+    {OP_l2f, OP_l2f, "J", tie_for_float},          {OP_l2f, OP_l2f, "J", tie_for_float},
+    {OP_l2d, OP_l2d, "J", tie_for_double},         {OP_f2i, OP_d2l, "FD", near_integral_limit},
+    {OP_d2f, OP_d2f, "D", between_floats},         {OP_lcmp, OP_if_icmple, "IJFD", close_together},
 };
 
 void hard_operands(Random *random, Opcode opcode, uint64_t operands[2]) {

@@ -65,8 +65,10 @@ static bool rotation(Body *body) {
     Variable *variables[3] = {pick_writable(body)};
     if (!variables[0] || variables[0]->doubtful) return false;
     int count = BETWEEN(body, 2, 3);
-    for (int i = 1; i < count; i++) variables[i] = pick_variable(body, variables[0]->type, TO_WRITE);
-    if (variables[1] == variables[0] || variables[1]->doubtful || variables[count - 1]->doubtful) return false;
+    for (int i = 1; i < count; i++) {
+        variables[i] = pick_variable(body, variables[0]->type, TO_WRITE);
+        if (variables[i] == variables[i - 1] || variables[i]->doubtful) return false;
+    }
     for (int i = 0; i < count; i++) load_variable(body, variables[i]);
     for (int i = 0; i < count; i++) store_variable(body, variables[i]);
     return true;

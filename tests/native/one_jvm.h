@@ -10,7 +10,7 @@ static inline Executor one_jvm_open(const char *name) {
     GError *error = NULL;
     Workspace *workspace = workspace_open(true, &error);
     char *support = workspace ? workspace_new_folder(workspace, &error) : NULL;
-    Jvm *jvm = support && support_write(support, true, &error) ? jvm_new(name, true, &error) : NULL;
+    Jvm *jvm = support && support_write(support, SUPPORT_RUNNER, &error) ? jvm_new(name, true, &error) : NULL;
     if (!jvm) fatal("%s", error->message);
     jvm->start_seconds = 10;
     return (Executor){.workspace = workspace, .jvm = jvm, .support = support};

@@ -9,10 +9,7 @@
 #include "fuzz/model/reader.h"
 #include "fuzz/mutate/limits.h"
 #include "oracle/drive/plan.h"
-#include "oracle/run/executor.h"
-#include "oracle/run/support.h"
-
-#include <jansson.h>
+#include "tests/native/one_jvm.h"
 
 static void add_once(json_t *set, const char *name) { json_object_set_new(set, name, json_true()); }
 
@@ -121,17 +118,11 @@ int main(int argc, char **argv) {
     const char *problem = features_parse(argv[5], &options.without);
     if (problem) fatal("%s", problem);
 
-    GError *error = NULL;
-    Workspace *workspace = workspace_open(false, &error);
-    char *support = workspace ? workspace_new_folder(workspace, &error) : NULL;
-    if (!support || !support_write(support, true, &error)) fatal("%s", error->message);
     int jvm_count = argc - FIRST_JVM;
-    Executor *executors = g_new0(Executor, jvm_count);
+    g_autofree Executor *executors = g_new0(Executor, jvm_count);
     for (int i = 0; i < jvm_count; i++) {
-        const Jvm *jvm = jvm_new(argv[FIRST_JVM + i], false, &error);
-        if (!jvm) fatal("%s", error->message);
-        executors[i] = (Executor){.workspace = workspace, .jvm = jvm, .support = support};
-        options.hot_loops |= jvm->compiles;
+        executors[i] = one_jvm_open(argv[FIRST_JVM + i]);
+        options.hot_loops |= executors[i].jvm->compiles;
     }
 
     for (uint64_t seed = first; seed < first + count; seed++) {
@@ -143,12 +134,9 @@ int main(int argc, char **argv) {
             json_object_set_new(line, "census", take_census(executors, &test_case));
         if (g_str_equal(argv[1], "probes") && info.kind == GEN_VALID)
             json_object_set_new(line, "probes", run_probes(executors, &test_case));
-        json_dumpf(line, stdout, JSON_COMPACT);
-        putchar('\n');
-        json_decref(line);
+        print_line(line);
         case_free(&test_case);
     }
-    for (int i = 0; i < jvm_count; i++) executor_reset(&executors[i]);
-    workspace_close(workspace);
+    while (jvm_count > 0) one_jvm_close(&executors[--jvm_count]);
     return 0;
 }

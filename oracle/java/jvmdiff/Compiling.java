@@ -1,6 +1,7 @@
 package jvmdiff;
 
 import java.lang.reflect.Executable;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collections;
 import jdk.test.whitebox.WhiteBox;
@@ -24,6 +25,8 @@ final class Compiling {
             // Reflection cannot name these methods, and the other side has not tried to.
         }
         for (Executable method : methods) {
+            // HotSpot crashes when asked to compile a method that has no code.
+            if (Modifier.isAbstract(method.getModifiers()) || Modifier.isNative(method.getModifiers())) continue;
             if (new WhiteBox().enqueueMethodForCompilation0(method, LEVEL, WHOLE_METHOD)) compiled.add(method);
         }
     }
