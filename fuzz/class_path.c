@@ -14,11 +14,6 @@ struct PathClass {
     PathClass *super, **interfaces;
 };
 
-typedef struct {
-    Hierarchy base;
-    ClassError load_error;
-} PathHierarchy;
-
 ClassPath class_path_of_jdk(void) {
     const Image *image = image_open(JDK_HOME);
     if (!image) fatal("cannot read the runtime image of %s", JDK_HOME);
@@ -106,9 +101,13 @@ static bool same_runtime_package(Hierarchy *self, const void *first, const void 
     return a->path == b->path && length == package_length(b->name) && memcmp(a->name, b->name, length) == 0;
 }
 
+void class_path_hierarchy(const PathClass *klass, PathHierarchy *hierarchy) {
+    hierarchy->base = (Hierarchy){klass, load_for_verifier, file_of, super_of, interface_of, same_runtime_package};
+}
+
 static bool verify(PathClass *klass, ClassError *error) {
     PathHierarchy hierarchy;
-    hierarchy.base = (Hierarchy){klass, load_for_verifier, file_of, super_of, interface_of, same_runtime_package};
+    class_path_hierarchy(klass, &hierarchy);
     if (verify_class(&hierarchy.base, error)) return true;
     if (!error->exception) *error = hierarchy.load_error;
     return false;

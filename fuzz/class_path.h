@@ -5,8 +5,8 @@
 
 #include "fuzz/model/case.h"
 #include "vm/base/map.h"
-#include "vm/classfile/classfile.h"
 #include "vm/classfile/image.h"
+#include "vm/flow/hierarchy.h"
 
 typedef struct ClassPath {
     struct ClassPath *parent;
@@ -17,6 +17,11 @@ typedef struct ClassPath {
 } ClassPath;
 
 typedef struct PathClass PathClass;
+
+typedef struct {
+    Hierarchy base;
+    ClassError load_error; /* why the last load failed */
+} PathHierarchy;
 
 /* Ends the process if the JDK has no image. */
 ClassPath class_path_of_jdk(void);
@@ -34,5 +39,8 @@ bool class_path_link(PathClass *klass, ClassError *error);
 bool class_path_verify_method(PathClass *klass, uint32_t index, ClassError *error);
 
 const ClassFile *class_path_file(const PathClass *klass);
+
+/* What the flow engine needs to work on the class. */
+void class_path_hierarchy(const PathClass *klass, PathHierarchy *hierarchy);
 
 void class_path_free(ClassPath *path);

@@ -63,7 +63,7 @@ void flow_enter(Flow *flow) {
     }
     for (const char *cursor = flow->method->descriptor + 1; *cursor != ')';) {
         VType type = vtype_parse(flow->types, &cursor);
-        flow_set_local(flow, local, type);
+        flow_store(flow, local, type);
         local += 1 + vtype_is_wide(type);
     }
     const char *result = descriptor_result(flow->method->descriptor);
@@ -78,9 +78,9 @@ static void make_rows(Flow *flow) {
     size_t declared = flow->mode == FLOW_CHECKING ? 2 * code->stack_map.length : 0;
     uint32_t locals = larger(flow->needed_locals, smaller(code->max_locals, flow->method->argument_slots + declared));
     flow->stack_limit = flow->mode == FLOW_LENIENT ? UINT16_MAX : code->max_stack;
-    uint32_t stack = smaller(flow->stack_limit, 2 * code->code.length + declared);
+    flow->stack_capacity = smaller(flow->stack_limit, 2 * code->code.length + declared);
     flow->locals = row_new(flow->arena, locals, locals);
-    flow->stack = row_new(flow->arena, 0, stack);
+    flow->stack = row_new(flow->arena, 0, flow->stack_capacity);
     if (flow->jsr_count) flow->touched = row_new(flow->arena, locals, locals);
 }
 

@@ -49,7 +49,7 @@ typedef struct {
     uint8_t *marks;
     uint32_t needed_locals; /* by the arguments and the instructions */
     uint32_t jsr_count;
-    uint32_t stack_limit, deepest;
+    uint32_t stack_limit, stack_capacity, deepest;
     VType result; /* of the method, or ITEM_Top if it returns nothing */
 
     Instruction instruction;
@@ -139,6 +139,21 @@ static inline void flow_set_local(Flow *flow, uint32_t local, VType type) {
     if (flow->locals.slots[local] == type) return;
     row_set(&flow->locals, local, type);
     flow_note_change(flow, local);
+}
+
+/* What a local holds after the first slot of a long or double. HotSpot's type inference keeps the halves apart, and each
+ * outlives the other, which shows in the classes that it loads. Elsewhere it is ITEM_Top, and the first half goes when
+ * the second is overwritten. */
+static inline VType flow_second_half(const Flow *flow, VType wide) {
+    return flow->mode == FLOW_INFERRING ? vtype_make(ITEM_Top, wide) : ITEM_Top;
+}
+
+/* Sets the one or two slots of a value. */
+static inline void flow_store(Flow *flow, uint32_t local, VType type) {
+    if (local > 0 && vtype_is_wide(flow->locals.slots[local - 1]) && flow->mode != FLOW_INFERRING)
+        flow_set_local(flow, local - 1, ITEM_Top);
+    flow_set_local(flow, local, type);
+    if (vtype_is_wide(type)) flow_set_local(flow, local + 1, flow_second_half(flow, type));
 }
 
 /* The work of comparing the current frame with a saved one, apart from the slots that differ. */

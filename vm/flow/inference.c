@@ -17,7 +17,7 @@ static bool starts_block(const Flow *flow, uint32_t offset) {
  * Ours does too, unless the frames of a method would take much memory. */
 static uint8_t choose_block_marks(const Flow *flow) {
     enum { MOST_SAVED_SLOTS = 1 << 22 };
-    size_t saved_slots = flow->code->code.length * (flow->locals.count + flow->stack_limit);
+    size_t saved_slots = flow->code->code.length * (flow->locals.count + flow->stack_capacity);
     return MARK_TARGET | MARK_SUBROUTINE |
            (flow->mode == FLOW_INFERRING && saved_slots <= MOST_SAVED_SLOTS ? MARK_INSTRUCTION : 0);
 }

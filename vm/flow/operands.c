@@ -23,7 +23,9 @@ static bool expect_initialized(Flow *flow, VType found) {
 static bool check_load(Flow *flow, const VType *operands) {
     const Instruction *instruction = &flow->instruction;
     char letter = (char)(instruction->general == OP_iinc ? 'I' : opcode_table[instruction->general].pushes[0]);
-    return expect_letter(flow, VERIFY_local_type, flow->locals.slots[instruction->index], letter);
+    const VType *local = &flow->locals.slots[instruction->index];
+    bool is_broken = vtype_is_wide(local[0]) && type_slots(letter) == 2 && local[1] != flow_second_half(flow, local[0]);
+    return expect_letter(flow, VERIFY_local_type, is_broken ? ITEM_Top : local[0], letter);
 }
 
 static bool check_ret(Flow *flow, const VType *operands) {

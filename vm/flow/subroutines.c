@@ -56,7 +56,8 @@ void subroutines_restore_unused(Flow *flow, const Subroutine *subroutine, const 
     for (SlotRange range = ALL_SLOTS; row_find_difference(&flow->locals, &call->frame.locals, &range); range.start++) {
         uint32_t local = range.start;
         VType type = saved_row_get(&call->frame.locals, local);
-        if (touched[local] < subroutine->level && (!vtype_is_wide(type) || touched[local + 1] < subroutine->level))
+        bool lost_half = vtype_is_wide(type) && flow->mode != FLOW_INFERRING && touched[local + 1] >= subroutine->level;
+        if (touched[local] < subroutine->level && !lost_half)
             flow_set_local(flow, local, type);
     }
 }

@@ -9,12 +9,9 @@ static void touch(Flow *flow, uint32_t local) {
 }
 
 static void store(Flow *flow, VType operand) {
-    uint32_t local = flow->instruction.index;
     char letter = opcode_table[flow->instruction.general].pops[0];
     VType type = letter != 'A' ? vtype_of_letter(letter) : vtype_is_wide(operand) ? ITEM_Top : operand;
-    if (local > 0 && vtype_is_wide(flow->locals.slots[local - 1])) flow_set_local(flow, local - 1, ITEM_Top);
-    flow_set_local(flow, local, type);
-    if (vtype_is_wide(type)) flow_set_local(flow, local + 1, ITEM_Top);
+    flow_store(flow, flow->instruction.index, type);
 }
 
 static void shuffle(Flow *flow, const VType *operands) {
