@@ -12,6 +12,7 @@ that were asked of the loader; the broken rule; and the message.
 import argparse
 import io
 import os
+import re
 import struct
 import subprocess
 import sys
@@ -30,6 +31,7 @@ HOTSPOT = [
     *(JDK / "bin/java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-StackTraceInThrowable"),
     *("--add-modules=ALL-SYSTEM", "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED", "-cp", BUILD / "verdicts"),
 ]
+VERIFY_ALL = ["-Xshare:off", "-XX:+UnlockDiagnosticVMOptions", "-XX:+BytecodeVerificationLocal"]
 # Whether a class may extend its supertypes is for the VM to judge, which is not at work here.
 BEYOND_THE_PARSER = ("IncompatibleClassChangeError", "IllegalAccessError", "SecurityException")
 MOST_SHOWN = 8
@@ -89,12 +91,24 @@ def our_verdicts(stream: bytes) -> list[Verdict]:
     return verdicts([BUILD / "tests/verdicts"], stream)
 
 
+def is_comparable(ours: Verdict, theirs: Verdict) -> bool:
+    """docs/verifier.md describes the valid methods with jsr that HotSpot fails to link."""
+    refuses_valid_jsr = ours.outcome == "ok" and theirs.message.startswith(
+        ("Illegal class file enc", "Rewriting exceeded")
+    )
+    return not (
+        theirs.outcome.endswith(BEYOND_THE_PARSER)
+        or theirs.message.startswith("loader constraint")
+        or refuses_valid_jsr
+    )
+
+
 def compare(stream: bytes, *options: str, requests: bool = True) -> Result:
     """HotSpot verifies methods in no fixed order, so `requests` can be compared only where classes have one method."""
     result = Result()
     sides = our_verdicts(stream), verdicts([*HOTSPOT, *options, "Verdicts"], stream)
     for (name, data), ours, theirs in zip(tried_classes(stream), *sides, strict=True):
-        if theirs.outcome.endswith(BEYOND_THE_PARSER) or theirs.message.startswith("loader constraint"):
+        if not is_comparable(ours, theirs):
             result.outcomes["not compared"] += 1
             continue
         result.outcomes[theirs.outcome] += 1
@@ -143,6 +157,26 @@ def jar_mutants(path: Path, seed: int, count: int) -> bytes:
     return mutants(pack_case(jar_classes(path), 0), seed, count)
 
 
+def print_speed() -> None:
+    """HotSpot's counters give elapsed time, so this needs a machine with nothing else to do."""
+    stream = image_stream()
+    counters = BUILD / "verdicts/counters"
+    run([*HOTSPOT, *VERIFY_ALL, "-XX:+PerfDataSaveToFile", f"-XX:PerfDataSaveFile={counters}", "Verdicts"], stream)
+    listing = run([JDK / "bin/jstat", "-J-Djstat.showUnsupported=true", "-snap", counters.as_uri()])
+    theirs = {name: int(ticks) / 1e9 for name, ticks in re.findall(r"sun\.cls\.(\S+)=(\d+)", listing.decode())}
+    ours = {
+        name: float(value)
+        for name, value in re.findall(r"(\S+) (\S+)", run([BUILD / "tests/flow_speed"], stream).decode())
+    }
+    defining, verifying = theirs["sysClassLoadTime"] + theirs["defineAppClassTime.self"], theirs["classVerifyTime.self"]
+    for title, hotspot, own in (
+        ("parse", defining, ours["parse"]),
+        ("verify", verifying, ours["parse_and_verify"] - ours["parse"]),
+        ("both", defining + verifying, ours["parse_and_verify"]),
+    ):
+        print(f"{title:7} HotSpot {hotspot:.2f} s, ours {own:.2f} s: {hotspot / own:.1f} times as fast")
+
+
 def report(title: str, result: Result, out: Path) -> bool:
     counts = ", ".join(f"{count} {outcome}" for outcome, count in result.outcomes.most_common())
     print(f"{title}: {len(result.differences)} differences in {result.outcomes.total()} classes ({counts})", flush=True)
@@ -185,7 +219,11 @@ def main() -> int:
     parser.add_argument(
         "--out", type=Path, default=BUILD / "verdicts/differences", help="for a class of each kind of difference"
     )
+    parser.add_argument("--speed", action="store_true", help="time both sides on the image instead")
     options = parser.parse_args()
+    if options.speed:
+        print_speed()
+        return 0
     return 0 if all([report(title, result, options.out) for title, result in checks(options)]) else 1
 
 

@@ -1,5 +1,6 @@
 /* Reads one case (see ci/verdicts/compare.py), and prints the CPU-seconds that each kind of work takes on those of its
- * classes that verify. They and the classes that they need are loaded beforehand, so no reading is counted. */
+ * classes that verify. They and the classes that they need are loaded beforehand, so no reading is counted. An
+ * argument picks one kind, for a profile. */
 #include "tests/native/case_stream.h"
 #include "vm/flow/depths.h"
 #include "vm/flow/frames.h"
@@ -19,8 +20,16 @@ static void parse_trusted(Arena *arena, const ClassFile *file, Hierarchy *hierar
     classfile_parse(arena, file->bytes, PARSE_TRUSTED, &error);
 }
 
-static void verify(Arena *arena, const ClassFile *file, Hierarchy *hierarchy) {
+static const ClassFile *fresh_file;
+
+static const ClassFile *fresh_file_of(Hierarchy *self, const void *klass) {
+    return klass == self->current ? fresh_file : class_path_file(klass);
+}
+
+static void parse_and_verify(Arena *arena, const ClassFile *file, Hierarchy *hierarchy) {
     ClassError error;
+    fresh_file = classfile_parse(arena, file->bytes, 0, &error);
+    hierarchy->file_of = fresh_file_of;
     verify_class(hierarchy, &error);
 }
 
@@ -40,7 +49,11 @@ static void find_frames(Arena *arena, const ClassFile *file, Hierarchy *hierarch
 static const struct {
     const char *name;
     Work *work;
-} works[] = {{"parse", parse}, {"parse_trusted", parse_trusted}, {"verify", verify}, {"depths", find_depths}, {"frames", find_frames}};
+} works[] = {{"parse", parse},
+             {"parse_trusted", parse_trusted},
+             {"parse_and_verify", parse_and_verify},
+             {"depths", find_depths},
+             {"frames", find_frames}};
 
 static double cpu_seconds(void) {
     struct timespec now;
@@ -56,7 +69,7 @@ static void keep_class(void *user, ClassPath *path, const char *name) {
     if (klass && class_path_link(klass, &error)) VEC_PUSH(*(Classes *)user, klass);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
     static ClassPath jdk, library = {.parent = &jdk};
     static Case test_case;
     static Classes classes;
@@ -64,6 +77,7 @@ int main(void) {
     uint32_t tried = 0;
     if (read_case(&test_case, &tried)) try_case(keep_class, &classes, &library, &test_case, tried);
     for (size_t i = 0; i < COUNT_OF(works); i++) {
+        if (argc > 1 && strcmp(argv[1], works[i].name) != 0) continue;
         double start = cpu_seconds();
         VEC_FOREACH (klass, classes) {
             Arena arena = {0};

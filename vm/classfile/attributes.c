@@ -39,7 +39,7 @@ static bool add_attribute(Parser *parser, Attributes *attributes, AttributeKind 
     attributes->present |= 1U << kind;
     attributes->bodies[kind] = body;
     if (info->length == ANY_LENGTH || body.length == (size_t)info->length) return true;
-    reject_length(parser, &(Reader){.attribute = info->name});
+    reject_length(parser, info->name);
     return false;
 }
 

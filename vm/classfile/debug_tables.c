@@ -74,7 +74,9 @@ static bool match_locals(Parser *parser, Keys *locals, Keys *types) {
 bool check_debug_tables(Parser *parser, const Code *code) {
     Keys *locals = &parser->local_keys;
     Keys *types = &parser->local_type_keys;
-    if (!check_lines(parser, code) || !check_locals(parser, code, ATTRIBUTE_LocalVariableTable, locals) ||
+    if (!check_lines(parser, code)) return false;
+    if (!code->has_variables) return true;
+    if (!check_locals(parser, code, ATTRIBUTE_LocalVariableTable, locals) ||
         !check_locals(parser, code, ATTRIBUTE_LocalVariableTypeTable, types))
         return false;
     return locals->count == 0 || !since_version(parser, 49) || match_locals(parser, locals, types);

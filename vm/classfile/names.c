@@ -16,11 +16,16 @@ typedef enum {
     ROLE_METHOD_DESCRIPTOR = 16,
 } TextRole;
 
-/* The roles in which a character ends an unqualified name (JVMS 4.2.2). */
+/* The roles in which a character ends a name (JVMS 4.2). */
 enum { ANY_NAME = ROLE_CLASS_NAME | ROLE_FIELD_NAME | ROLE_METHOD_NAME };
 static const uint8_t ends_name[256] = {
-    ['\0'] = ANY_NAME, ['.'] = ANY_NAME,         [';'] = ANY_NAME,         ['['] = ANY_NAME,
-    ['/'] = ANY_NAME,  ['<'] = ROLE_METHOD_NAME, ['>'] = ROLE_METHOD_NAME,
+    ['\0'] = ANY_NAME,
+    ['.'] = ANY_NAME,
+    [';'] = ANY_NAME,
+    ['['] = ANY_NAME,
+    ['/'] = ROLE_FIELD_NAME | ROLE_METHOD_NAME,
+    ['<'] = ROLE_METHOD_NAME,
+    ['>'] = ROLE_METHOD_NAME,
 };
 
 /* `bounds` alternates between the first code point of a range and the first one after it. */
@@ -66,12 +71,12 @@ static const char *skip_identifier(const char *name, TextRole role) {
 /* Each `skip` returns the end of the thing that starts at its text, or NULL if none does. */
 static const char *skip_name(const Parser *parser, const char *name, TextRole role) {
     if (!since_version(parser, 49)) return skip_identifier(name, role);
-    for (const char *at = name;; at++) {
-        const char *start = at;
-        while (!(ends_name[(uint8_t)*at] & role)) at++;
-        if (at == start) return NULL;
-        if (*at != '/' || role != ROLE_CLASS_NAME) return at;
+    bool after_slash = true, has_empty_part = false;
+    for (; !(ends_name[(uint8_t)*name] & role); name++) {
+        has_empty_part |= after_slash & (*name == '/');
+        after_slash = *name == '/';
     }
+    return has_empty_part || after_slash ? NULL : name;
 }
 
 static const char *skip_type(const Parser *parser, const char *type) {

@@ -7,37 +7,52 @@ const OpcodeInfo opcode_table[OPCODE_COUNT] = {
 #undef OPCODE
 };
 
+#define IS_IN(code, first, last) ((code) >= OP_##first && (code) <= OP_##last)
+#define HAS_ONE_BYTE(format) ((format) == FORMAT_BYTE || (format) == FORMAT_POOL1 || (format) == FORMAT_LOCAL)
+#define HAS_TWO_BYTES(format) ((format) == FORMAT_SHORT || (format) == FORMAT_POOL || (format) == FORMAT_BRANCH)
+/* Loads and stores come in runs of four locals for each of the five types. */
+#define IN_RUNS(code) (IS_IN(code, iload_0, aload_3) || IS_IN(code, istore_0, astore_3))
+#define PLACE_IN_RUNS(code) ((code) - ((code) < OP_istore_0 ? OP_iload_0 : OP_istore_0))
+#define GENERAL(code)                                                                                                  \
+    (IN_RUNS(code)        ? ((code) < OP_istore_0 ? OP_iload : OP_istore) + PLACE_IN_RUNS(code) / 4                    \
+     : (code) == OP_ldc_w ? OP_ldc                                                                                     \
+                          : (code))
+#define IMPLIED_VALUE(code)                                                                                            \
+    (IS_IN(code, iconst_m1, iconst_5)  ? (code) - OP_iconst_0                                                          \
+     : IS_IN(code, lconst_0, lconst_1) ? (code) - OP_lconst_0                                                          \
+     : IS_IN(code, fconst_0, fconst_2) ? (code) - OP_fconst_0                                                          \
+                                       : (code) == OP_dconst_1)
+#define SHORT_FORM(code, format)                                                                                       \
+    {                                                                                                                  \
+        .length = (format) == FORMAT_NONE ? 1                                                                          \
+                  : HAS_ONE_BYTE(format)  ? 2                                                                          \
+                  : HAS_TWO_BYTES(format) ? 3                                                                          \
+                                          : 0,                                                                         \
+        .general = GENERAL(code),                                                                                      \
+        .implied_index = IN_RUNS(code) ? PLACE_IN_RUNS(code) % 4 : 0,                                                  \
+        .implied_value = IMPLIED_VALUE(code),                                                                          \
+        .shift = HAS_ONE_BYTE(format) ? 8 : 0,                                                                         \
+        .is_index = -((format) == FORMAT_POOL1 || (format) == FORMAT_POOL || (format) == FORMAT_LOCAL),                \
+        .is_value = -((format) == FORMAT_BYTE || (format) == FORMAT_SHORT),                                            \
+        .is_branch = -((format) == FORMAT_BRANCH),                                                                     \
+    }
+
+const ShortForm short_forms[256] = {
+#define OPCODE(name, code, format, pops, pushes, control) [code] = SHORT_FORM(code, FORMAT_##format),
+#include "vm/classfile/opcodes.def"
+#undef OPCODE
+};
+
 /* With the opcode. Switches and `wide` are at least this long. */
-static const uint8_t format_lengths[] = {
-    [FORMAT_NONE] = 1,      [FORMAT_BYTE] = 2,    [FORMAT_SHORT] = 3,       [FORMAT_POOL1] = 2,
-    [FORMAT_POOL] = 3,      [FORMAT_LOCAL] = 2,   [FORMAT_INCREMENT] = 3,   [FORMAT_BRANCH] = 3,
-    [FORMAT_BRANCH4] = 5,   [FORMAT_WIDE] = 4,    [FORMAT_TABLESWITCH] = 1, [FORMAT_LOOKUPSWITCH] = 1,
-    [FORMAT_INTERFACE] = 5, [FORMAT_DYNAMIC] = 5, [FORMAT_ARRAY_TYPE] = 2,  [FORMAT_DIMENSIONS] = 4,
+static const uint8_t long_form_lengths[] = {
+    [FORMAT_INCREMENT] = 3,   [FORMAT_BRANCH4] = 5,      [FORMAT_WIDE] = 4,
+    [FORMAT_TABLESWITCH] = 1, [FORMAT_LOOKUPSWITCH] = 1, [FORMAT_INTERFACE] = 5,
+    [FORMAT_DYNAMIC] = 5,     [FORMAT_ARRAY_TYPE] = 2,   [FORMAT_DIMENSIONS] = 4,
 };
 
 static int32_t read_s1(const uint8_t *at) { return *at < 0x80 ? *at : *at - 0x100; }
 static int32_t read_s2(const uint8_t *at) { return (int16_t)read_u2(at); }
 static int32_t read_s4(const uint8_t *at) { return (int32_t)read_u4(at); }
-
-/* Loads and stores come in runs of four locals for each of the five types. */
-static void decode_short_local(Instruction *instruction, Opcode first_short, Opcode first_general) {
-    unsigned position = instruction->opcode - first_short;
-    instruction->general = first_general + position / 4;
-    instruction->index = position % 4;
-}
-
-static void decode_implied_operand(Instruction *instruction) {
-    int opcode = (int)instruction->opcode;
-    switch (opcode) {
-    case OP_iconst_m1 ... OP_iconst_5: instruction->value = opcode - OP_iconst_0; break;
-    case OP_lconst_0 ... OP_lconst_1: instruction->value = opcode - OP_lconst_0; break;
-    case OP_fconst_0 ... OP_fconst_2: instruction->value = opcode - OP_fconst_0; break;
-    case OP_dconst_0 ... OP_dconst_1: instruction->value = opcode - OP_dconst_0; break;
-    case OP_iload_0 ... OP_aload_3: decode_short_local(instruction, OP_iload_0, OP_iload); break;
-    case OP_istore_0 ... OP_astore_3: decode_short_local(instruction, OP_istore_0, OP_istore); break;
-    default: break;
-    }
-}
 
 static bool decode_wide(const uint8_t *at, size_t available, Instruction *instruction) {
     if (at[1] >= OPCODE_COUNT) return false;
@@ -69,24 +84,15 @@ static bool decode_switch(Bytes code, Instruction *instruction) {
     return true;
 }
 
-bool decode_instruction(Bytes code, uint32_t offset, Instruction *instruction) {
-    if (offset >= code.length || code.data[offset] >= OPCODE_COUNT) return false;
+bool decode_long_form(Bytes code, uint32_t offset, Instruction *instruction) {
+    if (code.data[offset] >= OPCODE_COUNT) return false;
     const uint8_t *at = code.data + offset;
     OperandFormat format = opcode_table[*at].format;
-    *instruction = (Instruction){.offset = offset, .length = format_lengths[format], .opcode = *at, .general = *at};
+    *instruction = (Instruction){.offset = offset, .length = long_form_lengths[format], .opcode = *at, .general = *at};
     if (instruction->length > code.length - offset) return false;
     switch (format) {
-    case FORMAT_NONE: decode_implied_operand(instruction); break;
-    case FORMAT_BYTE: instruction->value = read_s1(at + 1); break;
-    case FORMAT_SHORT: instruction->value = read_s2(at + 1); break;
     case FORMAT_ARRAY_TYPE: instruction->value = at[1]; break;
-    case FORMAT_POOL1:
-    case FORMAT_LOCAL: instruction->index = at[1]; break;
-    case FORMAT_POOL:
-    case FORMAT_DYNAMIC:
-        instruction->index = read_u2(at + 1);
-        if (*at == OP_ldc_w) instruction->general = OP_ldc;
-        break;
+    case FORMAT_DYNAMIC: instruction->index = read_u2(at + 1); break;
     case FORMAT_INCREMENT:
         instruction->index = at[1];
         instruction->value = read_s1(at + 2);
@@ -96,7 +102,6 @@ bool decode_instruction(Bytes code, uint32_t offset, Instruction *instruction) {
         instruction->index = read_u2(at + 1);
         instruction->value = at[3];
         break;
-    case FORMAT_BRANCH: instruction->target = (int64_t)offset + read_s2(at + 1); break;
     case FORMAT_BRANCH4:
         instruction->target = (int64_t)offset + read_s4(at + 1);
         instruction->general = *at == OP_goto_w ? OP_goto : OP_jsr;
@@ -104,6 +109,7 @@ bool decode_instruction(Bytes code, uint32_t offset, Instruction *instruction) {
     case FORMAT_TABLESWITCH:
     case FORMAT_LOOKUPSWITCH: return decode_switch(code, instruction);
     case FORMAT_WIDE: return decode_wide(at, code.length - offset, instruction);
+    default: return false; /* a short form that is cut off */
     }
     return true;
 }

@@ -66,8 +66,41 @@ typedef struct {
     const uint8_t *cases; /* read them with switch_key and switch_target */
 } Instruction;
 
+/* Most instructions have at most two bytes of operands, and are decoded from this table without a branch. */
+typedef struct {
+    uint8_t length; /* 0 for the others */
+    uint8_t general;
+    uint8_t implied_index;
+    int8_t implied_value;
+    uint8_t shift;                        /* takes the two bytes after the opcode down to the operand */
+    int8_t is_index, is_value, is_branch; /* all ones for what the operand is, or else 0 */
+} ShortForm;
+
+extern const ShortForm short_forms[256];
+
+/* The part of decode_instruction for the others. */
+bool decode_long_form(Bytes code, uint32_t offset, Instruction *instruction);
+
 /* Returns false for an unknown opcode, a bad `wide`, a switch with a bad size, or an instruction that is cut off. */
-bool decode_instruction(Bytes code, uint32_t offset, Instruction *instruction);
+static inline bool decode_instruction(Bytes code, uint32_t offset, Instruction *instruction) {
+    if (offset >= code.length) return false;
+    const uint8_t *at = code.data + offset;
+    const ShortForm *form = &short_forms[*at];
+    size_t available = code.length - offset;
+    if (UNLIKELY(form->length - 1U >= available)) return decode_long_form(code, offset, instruction);
+    uint16_t bytes = LIKELY(available > 2) ? read_u2(at + 1) : (uint16_t)(at[available - 1] << 8);
+    int32_t number = (int16_t)bytes >> form->shift;
+    *instruction = (Instruction){
+        .offset = offset,
+        .length = form->length,
+        .opcode = *at,
+        .general = form->general,
+        .index = (uint16_t)(form->implied_index | (bytes >> form->shift & form->is_index)),
+        .value = form->implied_value | (number & form->is_value),
+        .target = ((int64_t)offset + number) & form->is_branch,
+    };
+    return true;
+}
 
 int32_t switch_key(const Instruction *instruction, uint32_t index);
 int64_t switch_target(const Instruction *instruction, uint32_t index);

@@ -1,5 +1,7 @@
 #include "vm/classfile/parser.h"
 
+#include "vm/base/map.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,9 +21,9 @@ void parser_reject(Parser *parser, FormatRule rule, const char *format, ...) {
     snprintf(error->message + used, sizeof error->message - used, " in class file %s", name);
 }
 
-void reject_length(Parser *parser, const Reader *reader) {
-    if (reader->attribute)
-        parser_reject(parser, FORMAT_RULE_attribute_length, "Wrong %s attribute length", reader->attribute);
+void reject_length(Parser *parser, const char *attribute) {
+    if (attribute)
+        parser_reject(parser, FORMAT_RULE_attribute_length, "Wrong %s attribute length", attribute);
     else
         parser_reject(parser, FORMAT_RULE_truncated, "Truncated class file");
 }
@@ -39,11 +41,11 @@ uint16_t text_identity(Parser *parser, uint16_t index) {
     TextFacts *facts = &parser->facts[index];
     if (facts->identity) return facts->identity;
     const char *text = pool_utf8(parser->file, index);
-    size_t length = strlen(text);
-    const TextFacts *first = map_get(&parser->identities, text, length);
-    if (!first) map_put(&parser->identities, text, length, facts);
-    facts->identity = first ? first->identity : index;
-    return facts->identity;
+    TextFacts *bucket = &parser->facts[(uint64_t)hash_bytes(text, strlen(text)) * parser->file->constant_count >> 32];
+    for (uint16_t other = bucket->bucket; other; other = parser->facts[other].next_in_bucket)
+        if (strcmp(text, pool_utf8(parser->file, other)) == 0) return facts->identity = other;
+    facts->next_in_bucket = bucket->bucket;
+    return facts->identity = bucket->bucket = index;
 }
 
 static int compare_keys(const void *left, const void *right) {
@@ -52,9 +54,23 @@ static int compare_keys(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+/* Nearly all lists are so short that qsort's calls would be most of the work. */
+static void sort_keys(uint64_t *keys, size_t count) {
+    enum { LONGEST_SHORT_LIST = 48 };
+    if (count > LONGEST_SHORT_LIST) {
+        qsort(keys, count, sizeof *keys, compare_keys);
+        return;
+    }
+    for (size_t next = 1; next < count; next++) {
+        uint64_t key = keys[next];
+        size_t at = next;
+        for (; at > 0 && keys[at - 1] > key; at--) keys[at] = keys[at - 1];
+        keys[at] = key;
+    }
+}
+
 const uint64_t *sort_and_find_repeat(Keys *keys) {
-    if (keys->count < 2) return NULL;
-    qsort(keys->items, keys->count, sizeof *keys->items, compare_keys);
+    sort_keys(keys->items, keys->count);
     for (size_t index = 1; index < keys->count; index++)
         if (keys->items[index] == keys->items[index - 1]) return &keys->items[index];
     return NULL;
@@ -62,7 +78,6 @@ const uint64_t *sort_and_find_repeat(Keys *keys) {
 
 void parser_free(Parser *parser) {
     free(parser->facts);
-    map_free(&parser->identities);
     VEC_FREE(parser->member_keys);
     VEC_FREE(parser->local_keys);
     VEC_FREE(parser->local_type_keys);

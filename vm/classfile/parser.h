@@ -1,18 +1,18 @@
 /* What the parts of the parser share. A function that returns false, or NULL, has filled in the error. */
 #pragma once
 
-#include "vm/base/map.h"
 #include "vm/base/vector.h"
 #include "vm/classfile/classfile.h"
 #include "vm/classfile/rules.h"
 
 /* What is known of a Utf8 constant. Each fact is worked out once, as thousands of constants may share a long text. */
 typedef struct {
-    uint8_t legal_as;         /* a bit for each TextRole that the text has passed */
-    uint8_t attribute;        /* the AttributeKind of this name plus 1, or 0 if not yet known */
-    bool returns_void;        /* of a method descriptor */
-    uint16_t parameter_slots; /* of a method descriptor */
-    uint16_t identity;        /* see text_identity; 0 if not yet known */
+    uint8_t legal_as;                /* a bit for each TextRole that the text has passed */
+    uint8_t attribute;               /* the AttributeKind of this name plus 1, or 0 if not yet known */
+    bool returns_void;               /* of a method descriptor */
+    uint16_t parameter_slots;        /* of a method descriptor */
+    uint16_t identity;               /* see text_identity; 0 if not yet known */
+    uint16_t bucket, next_in_bucket; /* the facts of all constants double as text_identity's hash table */
 } TextFacts;
 
 typedef VEC(uint64_t) Keys;
@@ -26,7 +26,6 @@ typedef struct {
     uint16_t module_constant;   /* the index of a Module or Package constant, or 0 */
     uint32_t bootstraps_needed; /* one more than the highest index that the pool uses */
     TextFacts *facts;           /* by pool index */
-    Map identities;
     Keys member_keys, local_keys, local_type_keys;
 } Parser;
 
@@ -52,18 +51,18 @@ static inline bool has_tag(const Parser *parser, uint16_t index, ConstantTag tag
     return pool_tag(parser->file, index) == tag;
 }
 
-/* Records that what `reader` reads is too short or too long. */
-void reject_length(Parser *parser, const Reader *reader) __attribute__((cold));
+/* Records that an attribute, or the file if that is NULL, is too short or too long. */
+void reject_length(Parser *parser, const char *attribute) __attribute__((cold));
 
 static inline bool can_read(Parser *parser, const Reader *reader, size_t size) {
     if (LIKELY(size <= (size_t)(reader->end - reader->at))) return true;
-    reject_length(parser, reader);
+    reject_length(parser, reader->attribute);
     return false;
 }
 
 static inline bool is_used_up(Parser *parser, const Reader *reader) {
     if (LIKELY(reader->at == reader->end)) return true;
-    reject_length(parser, reader);
+    reject_length(parser, reader->attribute);
     return false;
 }
 

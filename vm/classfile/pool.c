@@ -9,14 +9,13 @@ typedef bool ConstantCheck(Parser *parser, ConstantTag tag, Constant constant);
 static ConstantCheck check_class, check_name_and_type, check_reference, check_method_handle, check_method_type;
 
 typedef struct {
-    uint8_t size;              /* of what follows the tag, without a Utf8's text; 0 for an unknown tag */
+    uint8_t size;              /* of what follows the tag; 0 for a Utf8 or an unknown tag */
     uint8_t since;             /* the first major version that has it */
     ConstantTag first, second; /* what the operands refer to, where that is one kind of constant */
     ConstantCheck *check;      /* may rely on every constant's `first` and `second` */
 } ConstantKind;
 
 static const ConstantKind kinds[] = {
-    [CONSTANT_Utf8] = {.size = 2},
     [CONSTANT_Integer] = {.size = 4},
     [CONSTANT_Float] = {.size = 4},
     [CONSTANT_Long] = {.size = 8},
@@ -104,22 +103,12 @@ static bool check_constants(Parser *parser) {
     return true;
 }
 
-static bool read_text(Parser *parser, Reader *reader, Constant *constant) {
-    uint16_t length = take_u2(reader);
-    if (!can_read(parser, reader, length)) return false;
-    Bytes text = take_bytes(reader, length);
-    constant->text = (const char *)text.data;
-    return REQUIRE(parser, is_trusted(parser) || utf8_is_valid(text, !since_version(parser, 48)), utf8,
-                   "Illegal UTF8 string in constant pool");
-}
-
-/* Reads what follows the tag. A Utf8 is left pointing into the file, just after its length. */
+/* Reads what follows the tag of any constant but a Utf8. */
 static bool read_constant(Parser *parser, Reader *reader, uint8_t tag, Constant *constant) {
     if (tag >= COUNT_OF(kinds) || !kinds[tag].size) return REJECT(parser, constant_tag, "Unknown constant tag %u", tag);
     if (!since_version(parser, kinds[tag].since))
         return REJECT(parser, constant_version, "Class file version does not support constant tag %u", tag);
     if (!can_read(parser, reader, kinds[tag].size)) return false;
-    if (tag == CONSTANT_Utf8) return read_text(parser, reader, constant);
     if (tag == CONSTANT_Integer || tag == CONSTANT_Float) {
         constant->bits = take_u4(reader);
     } else if (tag == CONSTANT_Long || tag == CONSTANT_Double) {
@@ -131,40 +120,75 @@ static bool read_constant(Parser *parser, Reader *reader, uint8_t tag, Constant 
     return true;
 }
 
-static size_t length_in_file(Constant text) { return read_u2((const uint8_t *)text.text - 2); }
+/* Where the pool's texts are in the file, and how much room they take with a terminator each. */
+typedef struct {
+    uint16_t *indexes;
+    size_t count, size;
+} Texts;
 
-/* Moves the texts into one zeroed block of `size` bytes, where each gets its terminator. */
-static void copy_texts(Parser *parser, Constant *constants, size_t size) {
-    char *block = arena_alloc(parser->arena, size);
-    for (uint32_t index = 1; index < parser->file->constant_count; index++) {
-        if (parser->file->tags[index] != CONSTANT_Utf8) continue;
-        size_t length = length_in_file(constants[index]);
-        constants[index].text = memcpy(block, constants[index].text, length);
-        block += length + 1;
+/* A Utf8 is left pointing at its length in the file. */
+static bool read_constants(Parser *parser, Reader *reader, uint8_t *tags, Constant *constants, Texts *texts) {
+    for (uint32_t index = 1, count = parser->file->constant_count; index < count; index++) {
+        if (!can_read(parser, reader, 3)) return false;
+        uint8_t tag = tags[index] = take_u1(reader);
+        if (tag == CONSTANT_Utf8) {
+            constants[index].text = (const char *)reader->at;
+            size_t length = take_u2(reader);
+            if (!can_read(parser, reader, length)) return false;
+            take_bytes(reader, length);
+            texts->indexes[texts->count++] = (uint16_t)index;
+            texts->size += length + 1;
+            continue;
+        }
+        if (!read_constant(parser, reader, tag, &constants[index])) return false;
+        if (tag == CONSTANT_Module || tag == CONSTANT_Package) parser->module_constant = (uint16_t)index;
+        if ((tag == CONSTANT_Long || tag == CONSTANT_Double) && ++index == count)
+            return REJECT(parser, wide_constant, "A long or double ends past the constant pool");
     }
+    return true;
+}
+
+/* Counts the bytes outside 1 to 127, in a loop that the compiler turns into vector code. */
+static size_t count_unusual_bytes(const char *bytes, size_t size) {
+    uint32_t count = 0;
+    for (size_t at = 0; at < size; at++) count += (int8_t)bytes[at] <= 0;
+    return count;
+}
+
+/* Moves the texts into one zeroed block, where each gets its terminator. Most pools are all ASCII, and need no look at
+ * each text. */
+static bool copy_texts(Parser *parser, Constant *constants, const Texts *texts) {
+    char *block = arena_alloc(parser->arena, texts->size), *next = block;
+    for (size_t i = 0; i < texts->count; i++) {
+        Constant *constant = &constants[texts->indexes[i]];
+        size_t length = read_u2((const uint8_t *)constant->text);
+        constant->text = memcpy(next, constant->text + 2, length);
+        next += length + 1;
+    }
+    if (is_trusted(parser) || count_unusual_bytes(block, texts->size) == texts->count) return true;
+    for (size_t i = texts->count; i-- > 0;) {
+        const char *text = constants[texts->indexes[i]].text;
+        if (!utf8_is_valid((Bytes){(const uint8_t *)text, (size_t)(next - 1 - text)}, !since_version(parser, 48)))
+            return REJECT(parser, utf8, "Illegal UTF8 string in constant pool");
+        next = (char *)text;
+    }
+    return true;
 }
 
 bool parse_pool(Parser *parser, Reader *reader) {
     ClassFile *file = parser->file;
-    uint16_t count;
-    if (!take_count(parser, reader, 1, &count)) return false;
+    if (!take_count(parser, reader, 1, &file->constant_count)) return false;
+    uint16_t count = file->constant_count;
     if (count == 0) return REJECT(parser, pool_count, "Illegal constant pool size 0");
     uint8_t *tags = ARENA_NEW(parser->arena, uint8_t, count);
     Constant *constants = ARENA_NEW(parser->arena, Constant, count);
-    size_t text_size = 0;
-    for (uint32_t index = 1; index < count; index++) {
-        if (!can_read(parser, reader, 1)) return false;
-        uint8_t tag = tags[index] = take_u1(reader);
-        if (!read_constant(parser, reader, tag, &constants[index])) return false;
-        if (tag == CONSTANT_Utf8) text_size += length_in_file(constants[index]) + 1;
-        if (tag == CONSTANT_Module || tag == CONSTANT_Package) parser->module_constant = (uint16_t)index;
-        if (tag == CONSTANT_Long || tag == CONSTANT_Double) index++;
-        if (index == count) return REJECT(parser, wide_constant, "A long or double ends past the constant pool");
-    }
-    file->constant_count = count;
     file->tags = tags;
     file->constants = constants;
-    copy_texts(parser, constants, text_size);
     parser->facts = xcalloc(count, sizeof(TextFacts));
-    return is_trusted(parser) || parser->module_constant || check_constants(parser);
+    Texts texts = {.indexes = xrealloc(NULL, count * sizeof *texts.indexes)};
+    Reader rest = *reader;
+    bool is_read = read_constants(parser, &rest, tags, constants, &texts) && copy_texts(parser, constants, &texts);
+    *reader = rest;
+    free(texts.indexes);
+    return is_read && (is_trusted(parser) || parser->module_constant || check_constants(parser));
 }

@@ -3,6 +3,7 @@
 #include "vm/flow/constraints.h"
 #include "vm/flow/failure.h"
 #include "vm/flow/operands.h"
+#include "vm/flow/shortcuts.h"
 #include "vm/flow/transfer.h"
 
 static bool match_row(Flow *flow, const Row *row, const SavedRow *declared, SlotRange range, uint32_t target) {
@@ -75,6 +76,7 @@ static bool check_code(Flow *flow, const StackMap *map) {
     uint32_t next_frame = 0;
     bool entered = true; /* by falling through */
     for (uint32_t offset = 0; offset < flow->code->code.length; offset = flow_next_offset(flow)) {
+        if (entered) offset = flow_take_shortcuts(flow, offset);
         flow->instruction.offset = offset;
         if (next_frame < map->count && map->frames[next_frame].offset == offset) {
             const DeclaredFrame *declared = &map->frames[next_frame++];

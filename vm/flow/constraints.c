@@ -32,19 +32,19 @@ static bool check_subroutine(Flow *flow) {
 }
 
 static bool check_instance_field(Flow *flow) {
-    return flow->mode != FLOW_CHECKING || dimensions_at(flow, flow->effect.member.owner) == 0 ||
+    return flow->mode != FLOW_CHECKING || dimensions_at(flow, flow_member(flow)->owner) == 0 ||
            REFUSE(flow, not_an_array_class, "an array has no fields");
 }
 
 static bool check_call(Flow *flow) {
-    const char *name = flow->effect.member.name;
+    const char *name = flow_member(flow)->name;
     return name[0] != '<' || (flow->instruction.opcode == OP_invokespecial && strcmp(name, "<init>") == 0) ||
            REFUSE(flow, initializer_call, "cannot call %s", name);
 }
 
 static bool check_interface_call(Flow *flow) {
-    if ((uint32_t)flow->instruction.value != flow->effect.pops)
-        return REFUSE(flow, invoke_operands, "the count is %d, not %u", flow->instruction.value, flow->effect.pops);
+    if ((uint32_t)flow->instruction.value != flow->pops)
+        return REFUSE(flow, invoke_operands, "the count is %d, not %u", flow->instruction.value, flow->pops);
     return instruction_bytes(flow)[4] ? REFUSE(flow, invoke_operands, "the last byte is not zero") : check_call(flow);
 }
 
@@ -69,15 +69,15 @@ static bool check_anewarray(Flow *flow) {
 
 static bool check_multianewarray(Flow *flow) {
     uint32_t dimensions = dimensions_at(flow, flow->instruction.index);
-    return (flow->effect.pops > 0 && flow->effect.pops <= dimensions) ||
-           REFUSE(flow, array_dimensions, "makes %u dimensions of a class that has %u", flow->effect.pops, dimensions);
+    return (flow->pops > 0 && flow->pops <= dimensions) ||
+           REFUSE(flow, array_dimensions, "makes %u dimensions of a class that has %u", flow->pops, dimensions);
 }
 
 /* Type checking has its own, wider form of this rule, which needs types. */
 static bool check_special_call(Flow *flow) {
     if (!check_call(flow)) return false;
     if (flow->mode == FLOW_CHECKING || flow_calls_initializer(flow)) return true;
-    const char *owner = pool_text(flow->file, flow->effect.member.owner);
+    const char *owner = pool_text(flow->file, flow_member(flow)->owner);
     return strcmp(owner, flow->file->name) == 0 || flow_extends(flow, owner) ||
            REFUSE(flow, special_call, "%s is neither this class nor a superclass", owner);
 }
@@ -121,12 +121,12 @@ bool flow_check_targets(Flow *flow) {
 static bool is_throwable(Flow *flow, uint16_t catch_type) {
     TypeTable *types = flow->types;
     bool loads_array = flow->mode == FLOW_INFERRING && dimensions_at(flow, catch_type) > 0;
-    if (loads_array) vtype_load(types, flow_throwable(flow));
+    if (loads_array) vtype_load(types, vtype_throwable(flow->types));
     VType type = flow_class_at(flow, catch_type);
     if (loads_array && vtype_payload(type) >= FIRST_CLASS_NUMBER)
         vtype_load(types, type - vtype_dimensions(type) * VTYPE_DIMENSION);
-    if (flow->mode == FLOW_CHECKING && type == flow_throwable(flow)) vtype_load(types, type);
-    return flow_is_assignable(flow, type, flow_throwable(flow));
+    if (flow->mode == FLOW_CHECKING && type == vtype_throwable(flow->types)) vtype_load(types, type);
+    return flow_is_assignable(flow, type, vtype_throwable(flow->types));
 }
 
 static bool check_handler(Flow *flow, const ExceptionHandler *row) {

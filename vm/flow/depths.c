@@ -9,8 +9,12 @@ typedef struct {
     DepthPoint *points;
     VEC(uint16_t) pending; /* reached, and yet to be walked */
     uint32_t deepest;
+    uint64_t searched; /* offsets and rows that join_handlers has looked at */
     bool has_subroutines;
 } DepthWalk;
+
+/* Type inference does better than this many steps on an exception table that is built to be slow. */
+enum { LONGEST_SEARCH = 1 << 22 };
 
 static bool join(DepthWalk *walk, int64_t target, uint32_t depth) {
     if (target < 0 || target >= (int64_t)walk->code->code.length) return false;
@@ -51,8 +55,10 @@ static bool join_handlers(DepthWalk *walk) {
         if (walk->points[row->handler].joined) continue;
         uint32_t offset = row->start;
         while (offset < row->end && !walk->points[offset].reached) offset++;
-        if (offset < row->end && !join(walk, row->handler, 1)) return false;
+        walk->searched += offset - row->start;
+        if (walk->searched > LONGEST_SEARCH || (offset < row->end && !join(walk, row->handler, 1))) return false;
     }
+    walk->searched += walk->code->handler_count;
     return true;
 }
 
@@ -70,7 +76,7 @@ static bool walk_method(DepthWalk *walk) {
 static bool infer_depths(DepthWalk *walk, const MethodInfo *method) {
     Arena scratch = {0};
     ClassError error;
-    Inference *inference = inference_new(&scratch, NULL, walk->file, method, &error);
+    Inference *inference = inference_new(&scratch, NULL, walk->file, method, true, &error);
     for (uint32_t offset = 0; inference && offset < walk->code->code.length; offset++) {
         const Flow *flow = &inference->flow;
         if (inference_seek(inference, offset))
@@ -78,6 +84,7 @@ static bool infer_depths(DepthWalk *walk, const MethodInfo *method) {
     }
     bool known = inference != NULL;
     if (known) walk->deepest = inference->flow.deepest;
+    walk->has_subroutines = known && inference->flow.jsr_count > 0;
     arena_free(&scratch);
     return known;
 }
@@ -85,7 +92,8 @@ static bool infer_depths(DepthWalk *walk, const MethodInfo *method) {
 bool flow_depths(Arena *arena, const ClassFile *file, const MethodInfo *method, Depths *depths) {
     DepthWalk walk = {
         .file = file, .code = method->code, .points = ARENA_NEW(arena, DepthPoint, method->code->code.length)};
-    bool known = walk_method(&walk) || (walk.has_subroutines && infer_depths(&walk, method));
+    bool known =
+        walk_method(&walk) || ((walk.has_subroutines || walk.searched > LONGEST_SEARCH) && infer_depths(&walk, method));
     VEC_FREE(walk.pending);
     *depths = (Depths){walk.points, walk.deepest, walk.has_subroutines};
     return known;

@@ -23,13 +23,18 @@ static inline bool opcode_is_store(Opcode general) { return general >= OP_istore
 static inline bool opcode_is_shuffle(Opcode opcode) { return opcode >= OP_pop && opcode <= OP_swap; }
 static inline bool opcode_uses_member(Opcode opcode) { return opcode >= OP_getstatic && opcode <= OP_invokedynamic; }
 
+/* Of an array load or store: the descriptor letter of the array's components, with L for all references. */
+static inline char opcode_component_letter(Opcode opcode) {
+    return "IJFDLBCS"[opcode - (opcode >= OP_iastore ? OP_iastore : OP_iaload)];
+}
+
 /* Of an instruction that uses a member: whether an object lies under its arguments. */
 static inline bool opcode_has_receiver(Opcode opcode) { return opcode_slots[opcode].pops > 0; }
 
 /* The max_locals that the instruction needs. */
 static inline uint32_t instruction_locals(const Instruction *instruction) {
     uint32_t slots = opcode_slots[instruction->general].local_slots;
-    return slots ? instruction->index + slots : 0;
+    return (instruction->index + slots) * (slots > 0);
 }
 
 /* The places that an instruction can branch to, numbered from 0. A switch's default comes first. */

@@ -3,15 +3,13 @@
 #include "vm/classfile/descriptor.h"
 #include "vm/flow/failure.h"
 
-/* The limits of the rule too_complex. The largest methods that compilers write use about a thousandth of either. */
-enum { MAX_WORK = 1 << 30, MAX_MEMORY = 256 << 20 };
+enum { MOST_MEMORY = 256 << 20 };
 
 static uint32_t smaller(size_t a, size_t b) { return (uint32_t)(a < b ? a : b); }
 static uint32_t larger(size_t a, size_t b) { return (uint32_t)(a > b ? a : b); }
 
 /* A target inside an instruction is marked too, and refused when its branch is checked. */
-static void mark_targets(Flow *flow) {
-    const Instruction *instruction = &flow->instruction;
+static void mark_targets(Flow *flow, const Instruction *instruction) {
     for (uint32_t i = 0, count = branch_count(instruction); i < count; i++) {
         int64_t target = branch_target(instruction, i);
         if (target >= 0 && target < (int64_t)flow->code->code.length) flow->marks[target] |= MARK_TARGET;
@@ -19,39 +17,39 @@ static void mark_targets(Flow *flow) {
     if (instruction->general == OP_jsr || instruction->general == OP_ret)
         flow->marks[instruction->offset] |= MARK_SUBROUTINE;
     if (instruction->general == OP_jsr) {
-        flow->marks[flow_next_offset(flow)] |= MARK_TARGET;
+        flow->marks[instruction->offset + instruction->length] |= MARK_TARGET;
         flow->jsr_count++;
     }
 }
 
-static bool refuse_instruction(Flow *flow, uint32_t offset) {
-    return flow_fail_at(flow, offset, VERIFY_instruction_encoding, "bad instruction with opcode %u",
-                        flow->code->code.data[offset]);
-}
-
 /* HotSpot uses the opcodes that follow jsr_w itself. Its type checker steps over them here, and refuses them only when
  * it gets to them, so the tables that it reads in between may fail first. Two of them are switches, and left out. */
-static bool skip_reserved_opcode(Flow *flow, uint32_t offset) {
+static bool skip_reserved_opcode(const Flow *flow, uint32_t offset, Instruction *instruction) {
     static const char lengths[] = "1333333333333333331444243300231333121";
     size_t index = (size_t)flow->code->code.data[offset] - OPCODE_COUNT;
     uint32_t length = flow->mode == FLOW_CHECKING && index < sizeof lengths - 1 ? (uint32_t)(lengths[index] - '0') : 0;
-    flow->instruction = (Instruction){.offset = offset, .length = length};
+    *instruction = (Instruction){.offset = offset, .length = length};
     return length > 0 && offset + length <= flow->code->code.length;
 }
 
 static bool scan_instructions(Flow *flow) {
     Bytes code = flow->code->code;
-    for (uint32_t offset = 0; offset < code.length; offset = flow_next_offset(flow)) {
-        if (!decode_instruction(code, offset, &flow->instruction) && !skip_reserved_opcode(flow, offset))
-            return refuse_instruction(flow, offset);
-        flow->marks[offset] |= MARK_INSTRUCTION;
-        flow->needed_locals = larger(flow->needed_locals, instruction_locals(&flow->instruction));
-        if (opcode_table[flow->instruction.general].control != CONTROL_NEXT) mark_targets(flow);
+    uint8_t *marks = flow->marks;
+    uint32_t needed_locals = flow->method->argument_slots;
+    bool has_blocks = flow->mode != FLOW_CHECKING;
+    Instruction last = {0};
+    for (uint32_t offset = 0; offset < code.length; offset += last.length) {
+        if (!decode_instruction(code, offset, &last) && !skip_reserved_opcode(flow, offset, &last))
+            return flow_fail_encoding(flow, offset);
+        marks[offset] |= MARK_INSTRUCTION;
+        needed_locals = larger(needed_locals, instruction_locals(&last));
+        if (has_blocks && opcode_table[last.general].control != CONTROL_NEXT) mark_targets(flow, &last);
     }
+    flow->needed_locals = needed_locals;
+    marks[last.offset] |= MARK_LAST;
     /* HotSpot's type checker takes a lookupswitch without pairs for one that is cut off, if the code ends with it. */
-    const Instruction *last = &flow->instruction;
-    return flow->mode != FLOW_CHECKING || last->opcode != OP_lookupswitch || last->case_count > 0 ||
-           flow_fail_at(flow, last->offset, VERIFY_empty_switch_at_end, "has no pairs, and ends the code");
+    return has_blocks || last.opcode != OP_lookupswitch || last.case_count > 0 ||
+           flow_fail_at(flow, last.offset, VERIFY_empty_switch_at_end, "has no pairs, and ends the code");
 }
 
 void flow_enter(Flow *flow) {
@@ -95,10 +93,12 @@ bool flow_start(Flow *flow, Arena *arena, TypeTable *types, const ClassFile *fil
         .mode = mode,
         .error = error,
         .marks = arena_alloc(arena, method->code->code.length + 1),
-        .needed_locals = method->argument_slots,
     };
     if (!scan_instructions(flow)) return false;
     make_rows(flow);
+    flow->has_shortcuts =
+        flow->stack_capacity > 0 && !flow->jsr_count &&
+        (mode == FLOW_LENIENT || (mode == FLOW_CHECKING && flow->needed_locals <= flow->code->max_locals));
     for (const ExceptionHandler *row = flow->code->handlers; row < flow->code->handlers + flow->code->handler_count;
          row++) {
         flow->marks[row->start] |= MARK_RANGE_START;
@@ -107,25 +107,11 @@ bool flow_start(Flow *flow, Arena *arena, TypeTable *types, const ClassFile *fil
     return true;
 }
 
-bool flow_fetch(Flow *flow, uint32_t offset) {
-    if (!decode_instruction(flow->code->code, offset, &flow->instruction)) return refuse_instruction(flow, offset);
-    return instruction_effect(flow->file, &flow->instruction, &flow->effect) ||
-           flow_fail_at(flow, offset, VERIFY_constant_kind, "constant %u is of the wrong kind",
-                        flow->instruction.index);
-}
-
-bool flow_check_depth(Flow *flow) {
-    if (flow->effect.pops > flow->stack.count) return flow_fail_underflow(flow);
-    uint32_t depth = flow->stack.count - flow->effect.pops + flow->effect.pushes;
-    flow->deepest = larger(flow->deepest, larger(depth, flow->stack.count));
-    return depth <= flow->stack_limit ||
-           flow_fail(flow, VERIFY_max_stack, "the stack grows to %u, but max_stack is %u", depth, flow->stack_limit);
-}
-
 bool flow_spend(Flow *flow, uint32_t steps) {
     flow->work += steps;
-    return flow->mode == FLOW_LENIENT || (flow->work <= MAX_WORK && flow->arena->size <= MAX_MEMORY) ||
-           flow_fail(flow, VERIFY_too_complex, "the method is too complex to verify");
+    uint64_t allowed = flow->types->work_allowed;
+    return (flow->work <= allowed && flow->arena->size <= MOST_MEMORY) || allowed == UINT64_MAX ||
+           flow_fail(flow, VERIFY_too_complex, "the code is too complex to analyse");
 }
 
 SavedFrame flow_save(Flow *flow) {
@@ -143,7 +129,7 @@ void flow_restore(Flow *flow, const SavedFrame *frame) {
 }
 
 static bool visit_handler(Flow *flow, const ExceptionHandler *row, SlotRange locals, HandlerVisitor *visit) {
-    VType exception = row->catch_type ? flow_class_at(flow, row->catch_type) : flow_throwable(flow);
+    VType exception = row->catch_type ? flow_class_at(flow, row->catch_type) : vtype_throwable(flow->types);
     RowPage *origin = NULL;
     Row stack = flow->stack;
     flow->stack = (Row){&exception, 1, &origin};
@@ -152,12 +138,10 @@ static bool visit_handler(Flow *flow, const ExceptionHandler *row, SlotRange loc
     return passed;
 }
 
-bool flow_visit_handlers(Flow *flow, HandlerVisitor *visit) {
-    if (flow->code->handler_count == 0) return true;
+bool flow_visit_each_handler(Flow *flow, HandlerVisitor *visit) {
     uint32_t offset = flow->instruction.offset;
     SlotRange changed = flow->changed;
     bool any_changed = changed.start < changed.end;
-    if (!any_changed && !(flow->marks[offset] & MARK_RANGE_START)) return true;
     flow->changed = NO_SLOTS;
     for (uint32_t i = 0; i < flow->code->handler_count; i++) {
         const ExceptionHandler *row = flow_handler(flow, i);

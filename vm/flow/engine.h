@@ -2,10 +2,9 @@
  * instruction at a time: flow_fetch, the checks that they want, flow_apply. */
 #pragma once
 
-#include "vm/flow/effect.h"
+#include "vm/flow/constants.h"
 #include "vm/flow/row.h"
 #include "vm/flow/rules.h"
-#include "vm/flow/types.h"
 
 typedef enum {
     FLOW_CHECKING,  /* verification by type checking (JVMS 4.10.1) */
@@ -16,10 +15,11 @@ typedef enum {
 /* What is known of each offset in the code. */
 enum {
     MARK_INSTRUCTION = 1,
-    MARK_TARGET = 2,      /* a branch, a handler or a subroutine's return leads here */
+    MARK_TARGET = 2, /* a branch, a handler or a subroutine's return leads here; in type checking, a frame is here */
     MARK_SUBROUTINE = 4,  /* a jsr or ret is here */
     MARK_RANGE_START = 8, /* some handler's range starts here */
     MARK_REACHED = 16,
+    MARK_LAST = 32, /* the last instruction */
 };
 
 /* A subroutine that is running, and through `caller` those that it runs within. */
@@ -49,11 +49,13 @@ typedef struct {
     uint8_t *marks;
     uint32_t needed_locals; /* by the arguments and the instructions */
     uint32_t jsr_count;
+    bool has_shortcuts; /* see shortcuts.h */
     uint32_t stack_limit, stack_capacity, deepest;
     VType result; /* of the method, or ITEM_Top if it returns nothing */
 
     Instruction instruction;
-    Effect effect;
+    uint32_t pops, pushes;
+    ConstantUse *constant; /* or NULL if the instruction has none */
 
     Row locals, stack; /* of VType */
     /* For each local, in how many of the running subroutines it has been used, from the outermost inwards: a use counts
@@ -62,9 +64,6 @@ typedef struct {
     const Subroutine *subroutine;
     bool this_uninitialized; /* flagThisUninit */
     SlotRange changed;       /* the locals that have changed since the handlers saw them */
-
-    VType *wanted; /* room for the types of a call's arguments */
-    uint32_t wanted_capacity;
 } Flow;
 
 /* Finds the instructions and handlers of `method`. */
@@ -74,13 +73,7 @@ bool flow_start(Flow *flow, Arena *arena, TypeTable *types, const ClassFile *fil
 /* Sets the types to those on entry. */
 void flow_enter(Flow *flow);
 
-/* Moves the cursor to the instruction at `offset`, and finds its effect. */
-bool flow_fetch(Flow *flow, uint32_t offset);
-
-/* Checks that the instruction neither underflows nor overflows the operand stack. */
-bool flow_check_depth(Flow *flow);
-
-/* Counts `steps` of work. A verifier fails here once it has spent its time or memory. */
+/* Counts `steps` of work. Fails once the time or the memory is spent. */
 bool flow_spend(Flow *flow, uint32_t steps);
 
 SavedFrame flow_save(Flow *flow);
@@ -91,7 +84,12 @@ typedef bool HandlerVisitor(Flow *flow, uint32_t target, SlotRange locals);
 
 /* Shows the current locals to each handler of the instruction that has yet to see them, with its exception for a stack.
  */
-bool flow_visit_handlers(Flow *flow, HandlerVisitor *visit);
+bool flow_visit_each_handler(Flow *flow, HandlerVisitor *visit);
+static inline bool flow_visit_handlers(Flow *flow, HandlerVisitor *visit) {
+    bool has_news =
+        flow->changed.start < flow->changed.end || (flow->marks[flow->instruction.offset] & MARK_RANGE_START);
+    return flow->code->handler_count == 0 || !has_news || flow_visit_each_handler(flow, visit);
+}
 
 static inline bool flow_starts_instruction(const Flow *flow, int64_t offset) {
     return offset >= 0 && offset < (int64_t)flow->code->code.length && (flow->marks[offset] & MARK_INSTRUCTION);
@@ -115,19 +113,27 @@ static inline uint32_t flow_next_offset(const Flow *flow) {
 
 /* The slots that the instruction pops, deepest first. The stack must hold them. */
 static inline const VType *flow_operands(const Flow *flow) {
-    return flow->stack.slots + (flow->stack.count - flow->effect.pops);
+    return flow->stack.slots + (flow->stack.count - flow->pops);
 }
 
+/* Of a field access or a call. */
+static inline const MemberRef *flow_member(const Flow *flow) { return &flow->constant->effect.member; }
+
+/* Whether the instruction's constant decides what it pushes. */
+static inline bool flow_has_result(const Flow *flow) { return flow->constant && flow->constant->effect.result; }
+
 static inline bool flow_calls_initializer(const Flow *flow) {
-    return flow->instruction.opcode == OP_invokespecial && flow->effect.member.name[0] == '<';
+    return flow->instruction.opcode == OP_invokespecial && flow_member(flow)->name[0] == '<';
 }
 
 /* The type that the Class constant at `index` names. */
-static inline VType flow_class_at(Flow *flow, uint16_t index) {
-    return vtype_of_class(flow->types, pool_text(flow->file, index));
-}
+static inline VType flow_class_at(Flow *flow, uint16_t index) { return constant_class(flow->types, flow->file, index); }
 
-static inline VType flow_throwable(Flow *flow) { return vtype_of_class(flow->types, "java/lang/Throwable"); }
+/* The class that the instruction's constant names, itself or as a member's owner. */
+static inline VType flow_named_class(Flow *flow) {
+    return flow_class_at(flow, opcode_uses_member(flow->instruction.opcode) ? flow_member(flow)->owner
+                                                                            : flow->instruction.index);
+}
 
 static inline void flow_note_change(Flow *flow, uint32_t local) {
     if (local < flow->changed.start) flow->changed.start = local;
@@ -141,9 +147,9 @@ static inline void flow_set_local(Flow *flow, uint32_t local, VType type) {
     flow_note_change(flow, local);
 }
 
-/* What a local holds after the first slot of a long or double. HotSpot's type inference keeps the halves apart, and each
- * outlives the other, which shows in the classes that it loads. Elsewhere it is ITEM_Top, and the first half goes when
- * the second is overwritten. */
+/* What a local holds after the first slot of a long or double. HotSpot's type inference keeps the halves apart, and
+ * each outlives the other, which shows in the classes that it loads. Elsewhere it is ITEM_Top, and the first half goes
+ * when the second is overwritten. */
 static inline VType flow_second_half(const Flow *flow, VType wide) {
     return flow->mode == FLOW_INFERRING ? vtype_make(ITEM_Top, wide) : ITEM_Top;
 }

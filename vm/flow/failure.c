@@ -68,8 +68,13 @@ bool flow_fail_at(Flow *flow, uint32_t offset, VerifyRule rule, const char *form
     return false;
 }
 
+bool flow_fail_encoding(Flow *flow, uint32_t offset) {
+    return flow_fail_at(flow, offset, VERIFY_instruction_encoding, "bad instruction with opcode %u",
+                        flow->code->code.data[offset]);
+}
+
 bool flow_fail_underflow(Flow *flow) {
-    return flow_fail(flow, VERIFY_stack_underflow, "pops %u from a stack of %u", flow->effect.pops, flow->stack.count);
+    return flow_fail(flow, VERIFY_stack_underflow, "pops %u from a stack of %u", flow->pops, flow->stack.count);
 }
 
 bool flow_fail_kind(Flow *flow, VerifyRule rule, VType found, const char *wanted) {

@@ -10,6 +10,7 @@ bool flow_fail(Flow *flow, VerifyRule rule, const char *format, ...) PRINTF_LIKE
 bool flow_fail_at(Flow *flow, uint32_t offset, VerifyRule rule, const char *format, ...) PRINTF_LIKE(4, 5)
     __attribute__((cold));
 
+bool flow_fail_encoding(Flow *flow, uint32_t offset) __attribute__((cold));
 bool flow_fail_underflow(Flow *flow) __attribute__((cold));
 
 /* Fails because there is a `found` where the instruction needs a `wanted`. */

@@ -48,7 +48,7 @@ static void list_dead_code(const Inference *inference, MethodFrames *result) {
 bool flow_frames(Arena *arena, Hierarchy *hierarchy, const MethodInfo *method, MethodFrames *frames,
                  ClassError *error) {
     Inference *inference =
-        inference_new(arena, hierarchy, hierarchy->file_of(hierarchy, hierarchy->current), method, error);
+        inference_new(arena, hierarchy, hierarchy->file_of(hierarchy, hierarchy->current), method, false, error);
     if (!inference) return false;
     Flow *flow = &inference->flow;
     flow_restore(flow, &inference->entry);

@@ -4,6 +4,7 @@
 #include "vm/flow/failure.h"
 #include "vm/flow/merge.h"
 #include "vm/flow/operands.h"
+#include "vm/flow/shortcuts.h"
 #include "vm/flow/subroutines.h"
 #include "vm/flow/transfer.h"
 
@@ -16,7 +17,7 @@ static bool starts_block(const Flow *flow, uint32_t offset) {
 /* HotSpot's verifier merges at every instruction, and so loads a few classes more than merging where paths meet does.
  * Ours does too, unless the frames of a method would take much memory. */
 static uint8_t choose_block_marks(const Flow *flow) {
-    enum { MOST_SAVED_SLOTS = 1 << 22 };
+    enum { MOST_SAVED_SLOTS = 1 << 18 };
     size_t saved_slots = flow->code->code.length * (flow->locals.count + flow->stack_capacity);
     return MARK_TARGET | MARK_SUBROUTINE |
            (flow->mode == FLOW_INFERRING && saved_slots <= MOST_SAVED_SLOTS ? MARK_INSTRUCTION : 0);
@@ -45,10 +46,7 @@ Block *inference_block_at(const Inference *inference, uint32_t offset) {
 /* Naming a class can load it: see vtypes_confirm_superclasses. */
 static void mention_class(Flow *flow) {
     Opcode opcode = flow->instruction.general;
-    if (opcode >= OP_getfield && opcode <= OP_invokeinterface)
-        flow_class_at(flow, flow->effect.member.owner);
-    else if (opcode >= OP_new && opcode_slots[opcode].needs_operand)
-        flow_class_at(flow, flow->instruction.index);
+    if (flow->constant && opcode >= OP_getfield && opcode != OP_invokedynamic) flow_named_class(flow);
 }
 
 /* What holds for every instruction, reached or not. */
@@ -67,7 +65,7 @@ static bool check_code(Inference *inference) {
 /* The result's type is mentioned before anything else can fail. */
 static bool check_types(Flow *flow) {
     if (!flow_check_operands(flow)) return false;
-    if (flow->effect.result) vtype_of_descriptor(flow->types, flow->effect.result);
+    if (flow->pushes && flow_has_result(flow)) constant_result(flow->types, flow->constant);
     return flow->instruction.general != OP_jsr || subroutines_check_call(flow);
 }
 
@@ -107,6 +105,10 @@ static bool walk(Inference *inference, const Block *block) {
                                               : flow_fail(flow, VERIFY_code_end, "falls off the end of the code");
         if (starts_block(flow, offset)) return inference_merge(flow, offset, ALL_SLOTS) && follow_branches(inference);
         if (!follow_branches(inference)) return false;
+        uint32_t skipped_from = offset;
+        offset = flow_take_shortcuts(flow, offset);
+        flow->work += offset - skipped_from;
+        if (starts_block(flow, offset)) return inference_merge(flow, offset, ALL_SLOTS);
     }
 }
 
@@ -137,9 +139,10 @@ bool inference_run(Inference *inference, Arena *arena, TypeTable *types, const C
 }
 
 Inference *inference_new(Arena *arena, Hierarchy *hierarchy, const ClassFile *file, const MethodInfo *method,
-                         ClassError *error) {
+                         bool is_verified, ClassError *error) {
     TypeTable *types = ARENA_NEW(arena, TypeTable, 1);
-    vtypes_init(types, arena, hierarchy);
+    vtypes_init(types, arena, hierarchy, method->code->code.length / 4);
+    if (is_verified) types->work_allowed = UINT64_MAX;
     Inference *inference = ARENA_NEW(arena, Inference, 1);
     return inference_run(inference, arena, types, file, method, FLOW_LENIENT, error) ? inference : NULL;
 }

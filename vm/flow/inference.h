@@ -29,9 +29,10 @@ struct Inference {
 bool inference_run(Inference *inference, Arena *arena, TypeTable *types, const ClassFile *file,
                    const MethodInfo *method, FlowMode mode, ClassError *error);
 
-/* Lenient inference in `arena`, of `hierarchy->current` or, without a hierarchy, of kinds alone. NULL on failure. */
+/* Lenient inference in `arena`, of `hierarchy->current` or, without a hierarchy, of kinds alone. NULL on failure. A
+ * method that `is_verified` has to run, and so is never too complex. */
 Inference *inference_new(Arena *arena, Hierarchy *hierarchy, const ClassFile *file, const MethodInfo *method,
-                         ClassError *error);
+                         bool is_verified, ClassError *error);
 
 /* The block that holds `offset`. */
 Block *inference_block_at(const Inference *inference, uint32_t offset);

@@ -12,7 +12,7 @@ struct SlotKinds {
 const SlotKinds *flow_slot_kinds(Arena *arena, const ClassFile *file, const MethodInfo *method) {
     ClassError error;
     SlotKinds *analysis = ARENA_NEW(arena, SlotKinds, 1);
-    analysis->inference = inference_new(arena, NULL, file, method, &error);
+    analysis->inference = inference_new(arena, NULL, file, method, true, &error);
     if (!analysis->inference) fatal("cannot run code that does not verify: %s", error.message);
     analysis->inference->flow.error = NULL;
     return analysis;

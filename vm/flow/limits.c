@@ -77,7 +77,7 @@ static void use_tables(const ClassFile *file, const Code *code, const StackMap *
 bool flow_limits(const ClassFile *file, const MethodInfo *method, FrameLimits *limits, ClassError *error) {
     const Code *code = method->code;
     Arena arena = {0};
-    Inference *inference = inference_new(&arena, NULL, file, method, error);
+    Inference *inference = inference_new(&arena, NULL, file, method, false, error);
     if (inference) {
         *limits = (FrameLimits){.stack.declared = code->max_stack, .locals.declared = code->max_locals};
         StackMap map = read_frames(&inference->flow);

@@ -10,15 +10,16 @@
 enum { MAX_CALL_VALUES = 255, NOT_DECLARED = -1 };
 
 static bool uses_field(const Flow *flow) { return flow->instruction.opcode <= OP_putfield; }
-static const char *owner_name(const Flow *flow) { return pool_text(flow->file, flow->effect.member.owner); }
+static const char *owner_name(const Flow *flow) { return pool_text(flow->file, flow_member(flow)->owner); }
 
 static bool is_member(const Flow *flow, const char *name, const char *descriptor) {
-    const MemberRef *member = &flow->effect.member;
+    const MemberRef *member = flow_member(flow);
     return name[0] == member->name[0] && strcmp(name, member->name) == 0 && strcmp(descriptor, member->descriptor) == 0;
 }
 
 /* The access flags that `file` itself gives the instruction's member, or NOT_DECLARED. */
-static int declared_access(const Flow *flow, const ClassFile *file) {
+static int declared_access(Flow *flow, const ClassFile *file) {
+    flow->work += uses_field(flow) ? file->field_count : file->method_count;
     for (uint32_t i = 0; uses_field(flow) && i < file->field_count; i++)
         if (is_member(flow, file->fields[i].name, file->fields[i].descriptor)) return file->fields[i].access;
     for (uint32_t i = 0; !uses_field(flow) && i < file->method_count; i++)
@@ -47,10 +48,10 @@ static bool inherits_constant(Flow *flow, const void *klass) {
 }
 
 /* Whether the instruction names, through a superclass, a protected member of another run-time package. */
-static bool names_foreign_protected(Flow *flow) {
+static bool finds_foreign_protected(Flow *flow) {
     Hierarchy *hierarchy = flow->types->hierarchy;
     if (!flow_extends(flow, owner_name(flow))) return false;
-    const void *owner = vtype_load(flow->types, flow_class_at(flow, flow->effect.member.owner));
+    const void *owner = vtype_load(flow->types, flow_named_class(flow));
     const void *holder = owner;
     int access = NOT_DECLARED;
     while (holder && (access = declared_access(flow, hierarchy->file_of(hierarchy, holder))) == NOT_DECLARED)
@@ -64,19 +65,26 @@ static bool names_foreign_protected(Flow *flow) {
     return true;
 }
 
+static bool names_foreign_protected(Flow *flow) {
+    ConstantUse *constant = flow->constant;
+    if (!constant->protection)
+        constant->protection = finds_foreign_protected(flow) ? FOREIGN_PROTECTED : NOT_FOREIGN_PROTECTED;
+    return constant->protection == FOREIGN_PROTECTED;
+}
+
 /* JVMS 4.10.1.8. */
 static bool check_protected(Flow *flow, VType receiver) {
     TypeTable *types = flow->types;
     if (receiver == types->current || !names_foreign_protected(flow)) return true;
     /* An array's clone is public, though Object's is not. */
     if (vtype_is_array(receiver) && strcmp(owner_name(flow), "java/lang/Object") == 0 &&
-        strcmp(flow->effect.member.name, "clone") == 0)
+        strcmp(flow_member(flow)->name, "clone") == 0)
         return true;
     /* An Object passes for any interface, but type checking does not let that open Object's own protected members. */
     bool is_bare_object = flow->mode == FLOW_CHECKING && receiver == VTYPE_OBJECT;
     return (!is_bare_object && flow_is_assignable(flow, receiver, types->current)) ||
            flow_fail(flow, VERIFY_protected_access, "%s.%s is protected, and %s is not of this class", owner_name(flow),
-                     flow->effect.member.name, vtype_describe(types, receiver));
+                     flow_member(flow)->name, vtype_describe(types, receiver));
 }
 
 static bool names_superclass(const Flow *flow) {
@@ -105,7 +113,7 @@ static VType effective_receiver(Flow *flow, VType owner) {
 static bool check_receiver(Flow *flow) {
     Opcode opcode = flow->instruction.opcode;
     if (!opcode_has_receiver(opcode)) return true;
-    VType owner = flow_class_at(flow, flow->effect.member.owner);
+    VType owner = flow_named_class(flow);
     VType receiver = effective_receiver(flow, owner);
     if (flow_calls_initializer(flow)) return check_initializer_receiver(flow, receiver, owner);
     bool is_special = opcode == OP_invokespecial;
@@ -118,7 +126,7 @@ static bool check_receiver(Flow *flow) {
 /* The class that a super call names, as type checking has it. */
 static bool check_special_owner(Flow *flow) {
     const ClassFile *file = flow->file;
-    VType owner = flow_class_at(flow, flow->effect.member.owner);
+    VType owner = flow_named_class(flow);
     if (owner == flow->types->current || names_superclass(flow)) return true;
     for (uint32_t i = 0; i < file->interfaces.count; i++)
         if (strcmp(owner_name(flow), pool_text(file, file->interfaces.items[i])) == 0) return true;
@@ -128,54 +136,38 @@ static bool check_special_owner(Flow *flow) {
                      owner_name(flow));
 }
 
-/* Fills `flow->wanted` with a type for each slot above the receiver: a call's arguments, or the value for a field.
- * Returns how many values those are. */
-static uint32_t list_arguments(Flow *flow) {
-    uint32_t slots = flow->effect.pops - opcode_has_receiver(flow->instruction.opcode);
-    if (slots > flow->wanted_capacity) {
-        flow->wanted_capacity = 2 * slots + 8;
-        flow->wanted = ARENA_NEW(flow->arena, VType, flow->wanted_capacity);
-    }
-    const char *cursor = flow->effect.member.descriptor + !uses_field(flow);
-    uint32_t values = 0;
-    for (uint32_t slot = 0; slot < slots; values++) {
-        VType type = vtype_parse(flow->types, &cursor);
-        flow->wanted[slot++] = type;
-        if (vtype_is_wide(type)) flow->wanted[slot++] = ITEM_Top;
-    }
-    return values;
-}
-
 /* The two verifiers take the operands in different orders. That decides which error a class gets when one operand is
  * wrong and another needs a class that is missing. Type checking pops them one by one. */
-static bool check_from_the_top(Flow *flow, uint32_t argument_slots) {
+static bool check_from_the_top(Flow *flow, const VType *wanted, uint32_t argument_slots) {
     if (flow->instruction.opcode == OP_invokespecial && !flow_calls_initializer(flow) && !check_special_owner(flow))
         return false;
     for (uint32_t i = 1; i <= argument_slots && i <= flow->stack.count; i++)
         if (!flow_expect(flow, VERIFY_argument_type, flow->stack.slots[flow->stack.count - i],
-                         flow->wanted[argument_slots - i]))
+                         wanted[argument_slots - i]))
             return false;
-    return flow->effect.pops <= flow->stack.count ? check_receiver(flow) : flow_fail_underflow(flow);
+    return flow->pops <= flow->stack.count ? check_receiver(flow) : flow_fail_underflow(flow);
 }
 
 /* Type inference first checks all that it can without a class. */
-static bool check_from_the_bottom(Flow *flow, uint32_t argument_slots) {
-    if (flow->effect.pops > flow->stack.count) return flow_fail_underflow(flow);
+static bool check_from_the_bottom(Flow *flow, const VType *wanted, uint32_t argument_slots) {
+    if (flow->pops > flow->stack.count) return flow_fail_underflow(flow);
     const VType *arguments = flow->stack.slots + (flow->stack.count - argument_slots);
     for (uint32_t i = 0; i < argument_slots; i++) {
-        bool needs_class = vtype_is_object(arguments[i]) && vtype_is_object(flow->wanted[i]);
-        if (!needs_class && !flow_expect(flow, VERIFY_argument_type, arguments[i], flow->wanted[i])) return false;
+        bool needs_class = vtype_is_object(arguments[i]) && vtype_is_object(wanted[i]);
+        if (!needs_class && !flow_expect(flow, VERIFY_argument_type, arguments[i], wanted[i])) return false;
     }
     if (!check_receiver(flow)) return false;
     for (uint32_t i = 0; i < argument_slots; i++)
-        if (!flow_expect(flow, VERIFY_argument_type, arguments[i], flow->wanted[i])) return false;
+        if (!flow_expect(flow, VERIFY_argument_type, arguments[i], wanted[i])) return false;
     return true;
 }
 
 bool flow_check_member_use(Flow *flow) {
     uint32_t receivers = opcode_has_receiver(flow->instruction.opcode);
-    uint32_t values = receivers + list_arguments(flow);
-    if (flow->mode == FLOW_CHECKING) return check_from_the_top(flow, flow->effect.pops - receivers);
+    const VType *wanted = constant_arguments(flow->types, flow->constant);
+    uint32_t values = receivers + flow->constant->argument_count;
+    if (!flow_spend(flow, flow->pops)) return false;
+    if (flow->mode == FLOW_CHECKING) return check_from_the_top(flow, wanted, flow->pops - receivers);
     if (values > MAX_CALL_VALUES) return flow_fail(flow, VERIFY_argument_count, "passes %u values", values);
-    return check_from_the_bottom(flow, flow->effect.pops - receivers);
+    return check_from_the_bottom(flow, wanted, flow->pops - receivers);
 }

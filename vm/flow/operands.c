@@ -34,9 +34,8 @@ static bool check_ret(Flow *flow, const VType *operands) {
 }
 
 static bool check_array_access(Flow *flow, const VType *operands) {
-    static const char components[] = "IJFDLBCS"; /* in the order of the opcodes */
     Opcode opcode = flow->instruction.opcode;
-    char wanted = components[opcode - (opcode >= OP_iastore ? OP_iastore : OP_iaload)];
+    char wanted = opcode_component_letter(opcode);
     char found = vtype_component_letter(operands[0]);
     if (operands[0] != ITEM_Null && found != wanted && !(found == 'Z' && wanted == 'B'))
         return flow_fail_kind(flow, VERIFY_array_operand, operands[0], "an array of its own type");
@@ -49,7 +48,7 @@ static bool check_arraylength(Flow *flow, const VType *operands) {
 }
 
 static bool check_multianewarray(Flow *flow, const VType *operands) {
-    for (uint32_t i = 0; i < flow->effect.pops; i++)
+    for (uint32_t i = 0; i < flow->pops; i++)
         if (!expect_letter(flow, VERIFY_operand_type, operands[i], 'I')) return false;
     return true;
 }
@@ -59,13 +58,13 @@ static bool check_cast(Flow *flow, const VType *operands) { return expect_initia
 /* Type checking lets an uninitialised object be compared and locked. Type inference does not. */
 static bool check_identity_use(Flow *flow, const VType *operands) {
     return flow->mode == FLOW_CHECKING ||
-           (expect_initialized(flow, operands[0]) && expect_initialized(flow, operands[flow->effect.pops - 1]));
+           (expect_initialized(flow, operands[0]) && expect_initialized(flow, operands[flow->pops - 1]));
 }
 
 static bool check_athrow(Flow *flow, const VType *operands) {
     if (flow->mode == FLOW_INFERRING && vtype_is_array(operands[0]))
         return flow_fail_kind(flow, VERIFY_thrown_type, operands[0], "an object");
-    return flow_expect(flow, VERIFY_thrown_type, operands[0], flow_throwable(flow));
+    return flow_expect(flow, VERIFY_thrown_type, operands[0], vtype_throwable(flow->types));
 }
 
 static bool check_return(Flow *flow, const VType *operands) {
@@ -79,8 +78,8 @@ static bool check_return(Flow *flow, const VType *operands) {
 
 /* A shuffle cuts the stack under its operands, and under the slots on top that it copies or swaps. */
 static bool check_shuffle(Flow *flow, const VType *operands) {
-    uint32_t pops = flow->effect.pops;
-    uint32_t pushes = flow->effect.pushes;
+    uint32_t pops = flow->pops;
+    uint32_t pushes = flow->pushes;
     uint32_t moved = pushes > pops ? pushes - pops : pushes == pops ? 1 : pops;
     if ((flow->stack.count > pops && vtype_is_wide(operands[-1])) ||
         (moved < pops && vtype_is_wide(operands[pops - moved - 1])))
@@ -110,7 +109,7 @@ static OperandCheck *const checks[OPCODE_COUNT] = {
 bool flow_check_operands(Flow *flow) {
     Opcode opcode = flow->instruction.general;
     if (opcode_uses_member(opcode)) return flow_check_member_use(flow);
-    if (flow->effect.pops > flow->stack.count) return flow_fail_underflow(flow);
+    if (flow->pops > flow->stack.count) return flow_fail_underflow(flow);
     const VType *operands = flow_operands(flow);
     if (opcode == OP_astore && vtype_tag(operands[0]) == ITEM_ReturnAddress) return true;
     const VType *operand = operands;

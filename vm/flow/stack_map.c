@@ -130,6 +130,7 @@ bool stack_map_read(Flow *flow, StackMap *map) {
         if (!read_frame(&reader) || !flow_spend(flow, 1)) return false;
         if (!flow_starts_instruction(flow, reader.offset))
             return REFUSE(&reader, stack_map_offset, "there is a frame, but no instruction starts here");
+        flow->marks[reader.offset] |= MARK_TARGET;
         frames[i] = (DeclaredFrame){flow_save(flow), reader.offset, reader.local_count};
     }
     flow_restore(flow, &entry);

@@ -57,8 +57,7 @@ void subroutines_restore_unused(Flow *flow, const Subroutine *subroutine, const 
         uint32_t local = range.start;
         VType type = saved_row_get(&call->frame.locals, local);
         bool lost_half = vtype_is_wide(type) && flow->mode != FLOW_INFERRING && touched[local + 1] >= subroutine->level;
-        if (touched[local] < subroutine->level && !lost_half)
-            flow_set_local(flow, local, type);
+        if (touched[local] < subroutine->level && !lost_half) flow_set_local(flow, local, type);
     }
 }
 

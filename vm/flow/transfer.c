@@ -16,7 +16,7 @@ static void store(Flow *flow, VType operand) {
 
 static void shuffle(Flow *flow, const VType *operands) {
     VType slots[4];
-    memcpy(slots, operands, flow->effect.pops * sizeof *slots);
+    memcpy(slots, operands, flow->pops * sizeof *slots);
     for (const char *letter = opcode_table[flow->instruction.opcode].pushes; *letter; letter++)
         row_push(&flow->stack, slots[*letter - 'a']);
 }
@@ -61,15 +61,15 @@ static VType reference_result(Flow *flow, const VType *operands) {
         char letter = array_type_letter(instruction->value);
         return letter ? array_of(vtype_make(ITEM_Object, (uint32_t)letter)) : ITEM_Null;
     }
-    case OP_anewarray: return array_of(flow_class_at(flow, instruction->index));
+    case OP_anewarray: return array_of(flow_named_class(flow));
     case OP_checkcast:
-    case OP_multianewarray: return flow_class_at(flow, instruction->index);
+    case OP_multianewarray: return flow_named_class(flow);
     default: return ITEM_Null;
     }
 }
 
 static VType result_type(Flow *flow, const VType *operands) {
-    if (flow->effect.result) return vtype_of_descriptor(flow->types, flow->effect.result);
+    if (flow_has_result(flow)) return constant_result(flow->types, flow->constant);
     char letter = opcode_table[flow->instruction.general].pushes[0];
     if (letter == 'A') return reference_result(flow, operands);
     return letter == 'R' ? vtype_make(ITEM_ReturnAddress, (uint32_t)flow->instruction.target) : vtype_of_letter(letter);
@@ -78,7 +78,7 @@ static VType result_type(Flow *flow, const VType *operands) {
 void flow_apply(Flow *flow) {
     Opcode opcode = flow->instruction.general;
     const VType *operands = flow_operands(flow);
-    flow->stack.count -= flow->effect.pops;
+    flow->stack.count -= flow->pops;
     if (UNLIKELY(flow->subroutine))
         for (uint32_t i = 0; i < opcode_slots[opcode].local_slots; i++) touch(flow, flow->instruction.index + i);
     if (opcode_is_shuffle(opcode)) {
@@ -87,5 +87,5 @@ void flow_apply(Flow *flow) {
     }
     if (opcode_is_store(opcode)) store(flow, operands[0]);
     if (flow_calls_initializer(flow) && vtype_is_uninitialized(operands[0])) initialize(flow, operands[0]);
-    if (flow->effect.pushes) flow_push(flow, result_type(flow, operands));
+    if (flow->pushes) flow_push(flow, result_type(flow, operands));
 }

@@ -10,7 +10,7 @@ struct ClassName {
     bool is_unasked;   /* `klass` was met as a superclass, and the loader is yet to be asked for this name */
 };
 
-enum { FIRST_CAPACITY = 16, MAX_NAMES = UINT32_MAX / VTYPE_PAYLOAD - FIRST_CLASS_NUMBER };
+enum { SMALLEST_SIZE = 16, MOST_WORK = 1 << 27, MAX_NAMES = UINT32_MAX / VTYPE_PAYLOAD - FIRST_CLASS_NUMBER };
 
 /* The bucket that holds the name, or the free one where it belongs. */
 static uint32_t *find_bucket(const TypeTable *types, const ClassName *name) {
@@ -24,12 +24,12 @@ static uint32_t *find_bucket(const TypeTable *types, const ClassName *name) {
     }
 }
 
-static void grow(TypeTable *types) {
+static void make_room(TypeTable *types, uint32_t capacity) {
     const ClassName *old = types->names;
-    types->capacity = old ? 4 * types->capacity : FIRST_CAPACITY;
+    types->capacity = capacity;
     types->names = ARENA_NEW(types->arena, ClassName, types->capacity);
     types->buckets = ARENA_NEW(types->arena, uint32_t, 2 * types->capacity);
-    for (uint32_t i = 0; old && i < types->count; i++) {
+    for (uint32_t i = 0; i < types->count; i++) {
         types->names[i] = old[i];
         *find_bucket(types, &old[i]) = i + 1;
     }
@@ -44,7 +44,7 @@ static VType intern(TypeTable *types, const char *text, size_t length) {
         types->exhausted = true;
         return VTYPE_OBJECT;
     }
-    if (types->count == types->capacity) grow(types);
+    if (types->count == types->capacity) make_room(types, 4 * types->capacity);
     ClassName name = {text, (uint32_t)length, hash_bytes(text, length), NULL, false};
     uint32_t *bucket = find_bucket(types, &name);
     if (!*bucket) {
@@ -65,9 +65,18 @@ static VType intern_mention(TypeTable *types, const char *text, size_t length) {
     return type;
 }
 
-void vtypes_init(TypeTable *types, Arena *arena, Hierarchy *hierarchy) {
-    *types = (TypeTable){.arena = arena, .hierarchy = hierarchy, .current = ITEM_Null};
+void vtypes_init(TypeTable *types, Arena *arena, Hierarchy *hierarchy, size_t constants) {
+    uint32_t size = SMALLEST_SIZE;
+    while (size < constants / 2) size *= 2;
+    *types = (TypeTable){.arena = arena,
+                         .hierarchy = hierarchy,
+                         .current = ITEM_Null,
+                         .uses = ARENA_NEW(arena, ConstantUse *, size),
+                         .classes = ARENA_NEW(arena, struct KnownClass, size),
+                         .index_mask = size - 1,
+                         .work_allowed = MOST_WORK};
     if (!hierarchy) return;
+    make_room(types, size > 4 * SMALLEST_SIZE ? size / 4 : SMALLEST_SIZE);
     vtype_of_class(types, "java/lang/Object"); /* the first name, as VTYPE_OBJECT has it */
     types->current = vtype_of_class(types, hierarchy->file_of(hierarchy, hierarchy->current)->name);
     element_of(types, types->current)->klass = hierarchy->current;
@@ -108,7 +117,7 @@ VType vtype_of_superclass(TypeTable *types, const void *klass) {
 void vtypes_confirm_superclasses(TypeTable *types) {
     Hierarchy *hierarchy = types->hierarchy;
     types->confirms_superclasses = true;
-    vtype_of_class(types, "java/lang/Throwable");
+    vtype_throwable(types);
     for (const void *klass = hierarchy->current; (klass = hierarchy->super_of(hierarchy, klass));)
         vtype_of_superclass(types, klass);
 }

@@ -17,6 +17,7 @@ enum {
 };
 
 typedef struct ClassName ClassName;
+typedef struct ConstantUse ConstantUse;
 
 /* Numbers the class names that turn up, and remembers the classes that they load. */
 typedef struct {
@@ -26,12 +27,21 @@ typedef struct {
     ClassName *names;
     uint32_t *buckets; /* twice `capacity` of them, each 0 or 1 more than an index of `names` */
     uint32_t count, capacity;
+    ConstantUse **uses; /* buckets by pool index: see constants.h */
+    struct KnownClass {
+        uint32_t index;
+        VType type;
+    } *classes;            /* a cache by pool index */
+    uint32_t index_mask;   /* for both */
+    VType throwable;       /* once it is named */
+    uint64_t work_allowed; /* the steps that the rule too_complex leaves to the methods that are yet to come */
     bool confirms_superclasses;
     bool load_failed;
     bool exhausted; /* there were more names than numbers, so types cannot be trusted */
 } TypeTable;
 
-void vtypes_init(TypeTable *types, Arena *arena, Hierarchy *hierarchy);
+/* `constants` is about how many the table's users will name. */
+void vtypes_init(TypeTable *types, Arena *arena, Hierarchy *hierarchy, size_t constants);
 
 static inline VType vtype_make(ItemTag tag, uint32_t payload) { return tag + payload * VTYPE_PAYLOAD; }
 static inline ItemTag vtype_tag(VType type) { return (ItemTag)(type % VTYPE_DIMENSION); }
@@ -66,6 +76,11 @@ static inline VType vtype_of_descriptor(TypeTable *types, const char *text) { re
 
 /* The type of a class or array, named as a Class constant names it. The text must outlive the table. */
 VType vtype_of_class(TypeTable *types, const char *name);
+
+static inline VType vtype_throwable(TypeTable *types) {
+    if (!types->throwable) types->throwable = vtype_of_class(types, "java/lang/Throwable");
+    return types->throwable;
+}
 
 /* The type of a class that was reached by walking up from another. */
 VType vtype_of_superclass(TypeTable *types, const void *klass);

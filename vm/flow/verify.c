@@ -4,7 +4,7 @@
 #include "vm/flow/failure.h"
 #include "vm/flow/inference.h"
 
-enum { FIRST_VERSION_WITH_STACK_MAPS = 50 };
+enum { FIRST_VERSION_WITH_STACK_MAPS = 50, WORK_PER_BYTE = 256, LARGEST_KEPT_SCRATCH = 8000 };
 
 typedef enum {
     VALID,
@@ -22,31 +22,34 @@ static Verdict judge(Flow *flow, bool passed) {
     return UNLINKABLE;
 }
 
-static Verdict verify_method(TypeTable *types, const ClassFile *file, const MethodInfo *method, FlowMode mode,
-                             ClassError *error) {
-    Arena arena = {0};
+static Verdict verify_method(Arena *scratch, TypeTable *types, const ClassFile *file, const MethodInfo *method,
+                             FlowMode mode, ClassError *error) {
+    types->work_allowed += WORK_PER_BYTE * method->code->code.length;
     Checking checking;
     Inference inference;
     Flow *flow = mode == FLOW_CHECKING ? &checking.flow : &inference.flow;
-    bool valid = mode == FLOW_CHECKING ? checking_run(&checking, &arena, types, file, method, error)
-                                       : inference_run(&inference, &arena, types, file, method, mode, error);
+    bool valid = mode == FLOW_CHECKING ? checking_run(&checking, scratch, types, file, method, error)
+                                       : inference_run(&inference, scratch, types, file, method, mode, error);
     Verdict verdict = judge(flow, valid);
-    arena_free(&arena);
+    types->work_allowed -= flow->work < types->work_allowed ? flow->work : types->work_allowed;
+    if (scratch->size > LARGEST_KEPT_SCRATCH) arena_free(scratch);
     return verdict;
 }
 
 static Verdict verify_methods(Hierarchy *hierarchy, const ClassFile *file, FlowMode mode, ClassError *error) {
-    Arena arena = {0};
+    Arena arena = {0}, scratch = {0};
     TypeTable types;
-    vtypes_init(&types, &arena, hierarchy);
+    vtypes_init(&types, &arena, hierarchy, file->constant_count);
     if (mode == FLOW_INFERRING) vtypes_confirm_superclasses(&types);
     Verdict verdict = types.load_failed ? INVALID : VALID;
     for (uint32_t i = 0; i < file->method_count && (verdict == VALID || verdict == UNLINKABLE); i++) {
-        Verdict next = file->methods[i].code ? verify_method(&types, file, &file->methods[i], mode, error) : VALID;
+        Verdict next =
+            file->methods[i].code ? verify_method(&scratch, &types, file, &file->methods[i], mode, error) : VALID;
         if (next != VALID) verdict = next;
     }
     if (types.load_failed) error->exception = NULL;
     arena_free(&arena);
+    arena_free(&scratch);
     return verdict;
 }
 
