@@ -1,7 +1,13 @@
-# `make corpus` compiles each case, corpus/SECTION/NAME, into a class path of its own: $(BUILD)/corpus/SECTION/NAME.
+# The suite is found beside the executables, in the build folder as in an installation.
+all: $(BUILD)/share/jvmdiff/corpus
+
+$(BUILD)/share/jvmdiff/corpus:
+	$(call step,LINK)ln -sfnr corpus $@
+
+# `make corpus` compiles each program, corpus/SECTION/NAME, into a class path of its own: $(BUILD)/corpus/SECTION/NAME.
 CORPUS_CASES := $(patsubst %/,%,$(wildcard corpus/[0-9]*/*/))
 # Folders count too, as removing a source changes only its folder.
-CORPUS_SOURCES := $(shell find corpus/case-lib $(CORPUS_CASES) ! -name expected.txt)
+CORPUS_SOURCES := $(shell find corpus/case-lib $(CORPUS_CASES) ! -name '*.txt')
 SHORT_RUN := -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
 
 changed_cases = $(if $(filter corpus/case-lib% %.class,$?),$(CORPUS_CASES),\
@@ -15,6 +21,5 @@ $(BUILD)/corpus/stamp: $(BUILD)/assemble/Assemble.class $(CORPUS_SOURCES)
 		$(JDK)/bin/java $(SHORT_RUN) -cp $(ASMTOOLS):$(<D) Assemble \
 		$(foreach case,$(changed_cases),$(BUILD)/$(case) corpus/case-lib $(case) --) && touch $@
 
-# Records what HotSpot prints for each case.
-expectations: corpus
-	@set -e; for case in $(CORPUS_CASES); do $(JDK)/bin/java -Xint -cp $(BUILD)/$$case Main >$$case/expected.txt; done
+expectations: $(BUILD)/bin/jvmdiff
+	$< conform corpus --record

@@ -28,10 +28,11 @@ char *cache_path(const Case *sources, Bytes compiler) {
 static void unpack(GVariantIter *list, Case *files) {
     const char *name;
     GVariant *contents;
-    while (g_variant_iter_loop(list, "(^&ay@ay)", &name, &contents)) {
+    while (g_variant_iter_next(list, "(^&ay@ay)", &name, &contents)) {
         Bytes bytes;
         bytes.data = g_variant_get_fixed_array(contents, &bytes.length, 1);
         case_add(files, name, bytes);
+        g_variant_unref(contents);
     }
 }
 
