@@ -14,8 +14,6 @@ void case_pack(const Case *test_case, Output *out) {
     }
 }
 
-bool is_packed_case(Bytes bytes) { return bytes.length > sizeof MAGIC && memcmp(bytes.data, MAGIC, sizeof MAGIC) == 0; }
-
 static Bytes take_run(Input *in, size_t length) {
     Bytes run = {in->data + in->at, length};
     input_skip(in, length);
@@ -23,7 +21,7 @@ static Bytes take_run(Input *in, size_t length) {
 }
 
 bool case_unpack(Bytes bytes, Case *out) {
-    if (!is_packed_case(bytes)) return false;
+    if (bytes.length <= sizeof MAGIC || memcmp(bytes.data, MAGIC, sizeof MAGIC) != 0) return false;
     for (Input in = {bytes.data, sizeof MAGIC, bytes.length, false}; in.at < in.end;) {
         Bytes name = take_run(&in, take_u2(&in));
         Bytes file = take_run(&in, take_u4(&in));

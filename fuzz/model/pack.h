@@ -7,9 +7,9 @@
 
 #include <stdbool.h>
 
-void case_pack(const Case *test_case, Output *out);
+#define PACKED_CASE_EXTENSION ".case"
 
-bool is_packed_case(Bytes bytes);
+void case_pack(const Case *test_case, Output *out);
 
 /* Appends the classes to `out`. Returns false unless the bytes are a packed case of at least one class, and no more. */
 bool case_unpack(Bytes bytes, Case *out);

@@ -34,7 +34,8 @@ typedef struct {
     size_t count;
 } MutationTable;
 
-extern const MutationTable value_mutations, flow_mutations, splice_mutations, defect_mutations, declaration_mutations;
+extern const MutationTable value_mutations, flow_mutations, call_mutations, splice_mutations, defect_mutations,
+    declaration_mutations;
 
 enum { NOWHERE = -1 };
 

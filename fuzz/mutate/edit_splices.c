@@ -45,7 +45,7 @@ static bool call_own_method(Edit *edit) {
 
 static MemberModel *take_from_donor(Edit *edit) {
     const Case *donors = edit->options->donors;
-    if (!donors || !donors->classes.count || (edit->klass->access & ACC_INTERFACE)) return NULL;
+    if (!has_donors(edit->options) || (edit->klass->access & ACC_INTERFACE)) return NULL;
     const ClassModel *donor = model_read_class(edit->arena, RANDOM_ITEM(edit->random, donors->classes).bytes);
     return donor ? transplant_method(edit->arena, edit->random, donor, edit->klass) : NULL;
 }
@@ -113,9 +113,13 @@ static bool splice_expression(Edit *edit) {
     return index != NOWHERE && start != NOWHERE;
 }
 
-static const Mutation rows[] = {
+static const Mutation call_rows[] = {
     {"call-library", 2, EDIT_TYPED, false, call_library},
     {"call-own-method", 2, EDIT_TYPED, false, call_own_method},
+};
+const MutationTable call_mutations = {call_rows, COUNT_OF(call_rows)};
+
+static const Mutation rows[] = {
     {"splice-method", 3, EDIT_TYPED, false, splice_method},
     {"splice-expression", 6, EDIT_TYPED, false, splice_expression},
 };

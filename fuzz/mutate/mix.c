@@ -32,7 +32,7 @@ GenInfo mix_case(uint64_t seed, const MutateOptions *options, Case *out) {
     Random random = {~seed};
     random.state = random_bits(&random);
     bool has_all_features = !options->generator.without;
-    if (has_all_features && options->donors && random_percent(&random, DONATED_PERCENT) &&
+    if (has_all_features && has_donors(options) && random_percent(&random, DONATED_PERCENT) &&
         take_real_code(out, &random, options)) {
         const char *change = random_percent(&random, 75) ? mutate_safely(out, &random, options) : NULL;
         return (GenInfo){.kind = GEN_MUTANT, .change = change ? change : "transplant"};
@@ -41,7 +41,8 @@ GenInfo mix_case(uint64_t seed, const MutateOptions *options, Case *out) {
     if (info.kind != GEN_VALID) return info;
     int choice = random_below(&random, 100);
     if (choice < MUTANT_PERCENT && (info.change = mutate_safely(out, &random, options))) info.kind = GEN_MUTANT;
-    if (choice >= 100 - BREACH_PERCENT && has_all_features && (info.change = add_breach(out, &random, options)))
-        info.kind = GEN_BROKEN_RULE;
+    if (choice < 100 - BREACH_PERCENT || !has_all_features) return info;
+    info.kind = GEN_BROKEN_RULE;
+    info.change = add_breach(out, &random, options);
     return info;
 }

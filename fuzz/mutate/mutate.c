@@ -10,8 +10,8 @@
 
 enum { RAW_PERCENT = 6, TWIN_PERCENT = 35 };
 
-static const MutationTable *const tables[] = {&value_mutations, &flow_mutations, &splice_mutations, &defect_mutations,
-                                              &declaration_mutations};
+static const MutationTable *const tables[] = {&value_mutations,  &flow_mutations,   &call_mutations,
+                                              &splice_mutations, &defect_mutations, &declaration_mutations};
 
 static const Mutation *pick_mutation(Random *random, bool plain_only) {
     const Mutation *chosen = NULL;
@@ -69,6 +69,15 @@ static bool apply(const Mutation *mutation, Edit *edit) {
     return applied;
 }
 
+static const char *mutate_model(Case *test_case, const Mutation *mutation, Random *random,
+                                const MutateOptions *options) {
+    Arena arena = {0};
+    Edit edit = {.arena = &arena, .random = random, .options = options, .model = model_read(&arena, test_case)};
+    bool mutated = apply(mutation, &edit) && replace_by_model(test_case, &edit.model);
+    arena_free(&arena);
+    return mutated ? mutation->name : NULL;
+}
+
 /* A class's version is left alone where the user has set one. */
 static bool mutate_raw(Case *test_case, Random *random, uint16_t version) {
     CaseClass *member = &RANDOM_ITEM(random, test_case->classes);
@@ -87,20 +96,19 @@ const char *mutate_case(Case *test_case, Random *random, const MutateOptions *op
     if (!test_case->classes.count) return NULL;
     if (!plain_only && random_percent(random, RAW_PERCENT))
         return mutate_raw(test_case, random, options->generator.class_version) ? "change-bytes" : NULL;
-    const Mutation *mutation = pick_mutation(random, plain_only);
-    Arena arena = {0};
-    Edit edit = {.arena = &arena, .random = random, .options = options, .model = model_read(&arena, test_case)};
-    bool mutated = apply(mutation, &edit) && replace_by_model(test_case, &edit.model);
-    arena_free(&arena);
-    return mutated ? mutation->name : NULL;
+    return mutate_model(test_case, pick_mutation(random, plain_only), random, options);
+}
+
+const char *splice_case(Case *test_case, Random *random, const MutateOptions *options) {
+    return mutate_model(test_case, &splice_mutations.rows[random_below(random, splice_mutations.count)], random,
+                        options);
 }
 
 const char *add_breach(Case *test_case, Random *random, const MutateOptions *options) {
     uint16_t version = options->generator.class_version;
     const Breach *breach = breach_pick(random, version);
-    bool broken = !random_percent(random, TWIN_PERCENT);
-    breach_apply(breach, broken, version, random, test_case);
-    return broken ? rule_info(breach->rule).id : NULL;
+    breach_apply(breach, !random_percent(random, TWIN_PERCENT), version, random, test_case);
+    return rule_info(breach->rule).id;
 }
 
 bool case_from_donors(Case *out, Random *random, const MutateOptions *options) {

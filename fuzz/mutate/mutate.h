@@ -10,11 +10,18 @@ typedef struct {
     const Case *donors; /* class files of any kind to splice code from, or NULL */
 } MutateOptions;
 
+static inline bool has_donors(const MutateOptions *options) {
+    return options->donors && options->donors->classes.count;
+}
+
 /* Changes the case in one place, through its model or as bytes. Returns the name of the change, which lives for ever,
  * or NULL if it happened on none that applies, and the case is then as it was. */
 const char *mutate_case(Case *test_case, Random *random, const MutateOptions *options);
 
-/* Adds the classes of a breach or of its twin. Returns the rule's id for a breach, and NULL for a twin. */
+/* The same, where the change is to splice in code from the donors. */
+const char *splice_case(Case *test_case, Random *random, const MutateOptions *options);
+
+/* Adds the classes of a breach or of its twin, and returns the rule's id. */
 const char *add_breach(Case *test_case, Random *random, const MutateOptions *options);
 
 /* Fills the empty `out` with a class of methods from the donors. Returns false if it happened on none that suits. */

@@ -1,5 +1,7 @@
 #include "harness/campaign/engine.h"
 
+#include "fuzz/mutate/mix.h"
+#include "harness/engines/donors.h"
 #include "oracle/process/interrupt.h"
 
 enum { LARGEST_BATCH = 256 };
@@ -9,13 +11,14 @@ static const double BATCH_SECONDS = 0.2;
 typedef struct {
     Campaign *campaign;
     const FuzzSettings *settings;
+    Case donors;
     atomic_uint_fast64_t taken; /* of this shard's cases */
 } Feed;
 
-static Specimen generate(const FuzzSettings *settings, uint64_t number, Case *classes) {
+static Specimen generate(const Feed *feed, uint64_t number, Case *classes) {
+    const FuzzSettings *settings = feed->settings;
     uint64_t seed = gen_case_seed(settings->seed, number * settings->shard_count + settings->shard);
-    GenOptions options = settings_generator(settings, seed);
-    GenInfo info = gen_case(seed, &options, classes);
+    GenInfo info = mix_case(seed, &(MutateOptions){settings_generator(settings, seed), &feed->donors}, classes);
     return (Specimen){{.classes = classes, .depth = DEPTH_QUICK}, gen_engine.name, true, seed, info.change};
 }
 
@@ -28,7 +31,7 @@ static void feed_bench(Bench *bench, unsigned worker, void *user) {
         uint64_t first = atomic_fetch_add(&feed->taken, size);
         if (first >= feed->settings->most_cases) return;
         size = MIN(size, feed->settings->most_cases - first);
-        for (size_t i = 0; i < size; i++) specimens[i] = generate(feed->settings, first + i, &cases[i]);
+        for (size_t i = 0; i < size; i++) specimens[i] = generate(feed, first + i, &cases[i]);
         campaign_compare(feed->campaign, bench, specimens, size, NULL);
         for (size_t i = 0; i < size; i++) case_free(&cases[i]);
         double fitting = (double)size * BATCH_SECONDS / (clock_seconds() - start);
@@ -37,10 +40,11 @@ static void feed_bench(Bench *bench, unsigned worker, void *user) {
 }
 
 static bool run_generator(Campaign *campaign, const FuzzSettings *settings, GError **error) {
-    if (settings->corpus) return fail(error, "the engine gen takes no --corpus");
-    Feed feed = {campaign, settings, 0};
-    benches_work(campaign_panel(campaign), campaign_panel(campaign)->jobs, feed_bench, &feed);
-    return true;
+    Feed feed = {.campaign = campaign, .settings = settings};
+    bool loaded = donors_load(settings->corpus, &feed.donors, error);
+    if (loaded) benches_work(campaign_panel(campaign), campaign_panel(campaign)->jobs, feed_bench, &feed);
+    case_free(&feed.donors);
+    return loaded;
 }
 
 const Engine gen_engine = {"gen", run_generator};

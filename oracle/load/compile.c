@@ -82,7 +82,7 @@ static bool run_assembler(Workspace *workspace, const char *folder, const Job *j
         !process_start(&process, workspace, command, folder, folder, error)) {
         return false;
     }
-    ProcessEvent event = process_wait(&process, &(Wait){clock_seconds() + COMPILER_SECONDS, true, NULL, 0});
+    ProcessEvent event = process_wait(&process, &(Wait){clock_seconds() + COMPILER_SECONDS, true, NULL, 0, false});
     g_auto(Outcome) outcome = outcome_of_process(&process, event, g_string_new(NULL));
     if (outcome.ending == ENDING_EXITED && (outcome.status == 0 || outcome.status == SOME_FAILED)) return true;
     g_autofree char *summary = outcome_summary(&outcome);

@@ -67,16 +67,7 @@ static bool gather_entry(const char *path, zip_t *jar, const zip_stat_t *entry, 
     return true;
 }
 
-bool gather_jar(const char *path, Case *files, GError **error) {
-    int code;
-    g_autoptr(zip_t) jar = zip_open(path, ZIP_RDONLY, &code);
-    if (!jar) {
-        zip_error_t problem;
-        zip_error_init_with_code(&problem, code);
-        fail(error, "cannot read %s: %s", path, zip_error_strerror(&problem));
-        zip_error_fini(&problem);
-        return false;
-    }
+static bool gather_entries(const char *path, zip_t *jar, Case *files, GError **error) {
     uint64_t count = zip_get_num_entries(jar, 0);
     if (!within_limits(path, count, 0, error)) return false;
     g_autofree zip_stat_t *entries = g_new(zip_stat_t, count);
@@ -91,4 +82,25 @@ bool gather_jar(const char *path, Case *files, GError **error) {
             return false;
     }
     return true;
+}
+
+bool gather_jar(const char *path, Case *files, GError **error) {
+    int code;
+    g_autoptr(zip_t) jar = zip_open(path, ZIP_RDONLY, &code);
+    if (!jar) {
+        zip_error_t problem;
+        zip_error_init_with_code(&problem, code);
+        fail(error, "cannot read %s: %s", path, zip_error_strerror(&problem));
+        zip_error_fini(&problem);
+        return false;
+    }
+    return gather_entries(path, jar, files, error);
+}
+
+bool gather_jar_bytes(Bytes bytes, Case *files, GError **error) {
+    zip_source_t *source = zip_source_buffer_create(bytes.data, bytes.length, 0, NULL);
+    g_autoptr(zip_t) jar = zip_open_from_source(source, ZIP_RDONLY, NULL);
+    if (jar) return gather_entries("the input", jar, files, error);
+    zip_source_free(source);
+    return fail(error, "the input is no jar");
 }

@@ -12,6 +12,7 @@ bool gather_file(const char *path, const char *name, Case *files, GError **error
 /* Hidden files and folders, and links to folders, are passed over. */
 bool gather_folder(const char *path, Case *files, GError **error);
 bool gather_jar(const char *path, Case *files, GError **error);
+bool gather_jar_bytes(Bytes bytes, Case *files, GError **error);
 
 /* In any letter case. */
 bool has_extension(const char *path, const char *extension);

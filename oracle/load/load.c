@@ -1,5 +1,6 @@
 #include "oracle/load/load.h"
 
+#include "fuzz/model/pack.h"
 #include "oracle/files.h"
 #include "oracle/load/compile.h"
 #include "oracle/load/gather.h"
@@ -171,8 +172,19 @@ bool load_compiled(const Case *files, const char *path, LoadedCase *loaded, GErr
     return loaded->classes.classes.count || fail(error, "%s holds no classes", path);
 }
 
+/* An engine names its inputs as it likes, so they are known by their contents. */
+static bool load_packed(const char *path, LoadedCase *loaded) {
+    Case file = {0};
+    bool is_packed = !has_extension(path, ".jar") && gather_file(path, "", &file, NULL) &&
+                     case_unpack(file.classes.items[0].bytes, &loaded->classes);
+    if (!is_packed) case_free(&loaded->classes);
+    case_free(&file);
+    return is_packed;
+}
+
 bool load_case(Workspace *workspace, const char *path, LoadedCase *loaded, GError **error) {
     if (access(path, R_OK) != 0) return fail_errno(error, "cannot read %s", path);
+    if (load_packed(path, loaded)) return true;
     bool single = has_extension(path, CLASS_EXTENSION) && !g_file_test(path, G_FILE_TEST_IS_DIR);
     if (!(single ? load_class_file(path, loaded, error) : load_container(workspace, path, loaded, error))) return false;
     if (!loaded->classes.classes.count) return fail(error, "%s holds no classes", path);

@@ -1,4 +1,5 @@
-/* Reads a case from what a user names: a class file, a folder, a jar, or .java, .jasm or .jcod source. */
+/* Reads a case from what a user names: a class file, a folder, a jar, .java, .jasm or .jcod source, or an
+ * engine's input. */
 #pragma once
 
 #include "fuzz/model/case.h"

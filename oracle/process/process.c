@@ -143,7 +143,7 @@ static ProcessEvent next_event(Process *process, const Wait *wait) {
 ProcessEvent process_wait(Process *process, const Wait *wait) {
     g_assert(process->pid && wait->watched_count <= MOST_WATCHED);
     ProcessEvent event = next_event(process, wait);
-    if (event != PROCESS_READY) stop_group(process);
+    if (event != PROCESS_READY && !(event == PROCESS_TIMED_OUT && wait->survives_deadline)) stop_group(process);
     return event;
 }
 

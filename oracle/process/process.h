@@ -31,6 +31,7 @@ typedef struct {
     bool interruptible;
     struct pollfd *watched; /* at most two; their `revents` are set */
     size_t watched_count;
+    bool survives_deadline; /* the process goes on after PROCESS_TIMED_OUT */
 } Wait;
 
 /* Starts `command` in `folder`, in a sandbox that lets it write under `writable` alone. That is NULL for a command that

@@ -5,6 +5,7 @@
 
 #define DEFAULT_ORACLE "hotspot"
 #define DEFAULT_SUBJECT "vm"
+#define CHECKED_SUBJECT "vm:checked"
 
 typedef enum {
     JVM_COMMAND,

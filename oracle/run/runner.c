@@ -116,7 +116,8 @@ static Outcome await_reply(Runner *runner, const char *tag, const Trial *trial, 
         bool sending = runner->sent < runner->unsent->len;
         struct pollfd fds[] = {{runner->reply_fd, POLLIN, 0}, {runner->request_fd, POLLOUT, 0}};
         if (!sending && queued >= LONG_QUEUE) g_usleep(QUEUE_PAUSE_MICROSECONDS);
-        event = process_wait(&runner->process, &(Wait){start + trial->timeout, trial->interruptible, fds, 1 + sending});
+        event = process_wait(&runner->process,
+                             &(Wait){start + trial->timeout, trial->interruptible, fds, 1 + sending, false});
         if (event == PROCESS_READY && fds[1].revents) send_some(runner);
         if (event == PROCESS_READY && fds[0].revents) receive_some(runner);
     }

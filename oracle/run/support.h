@@ -15,5 +15,8 @@ typedef enum { SUPPORT_DRIVER, SUPPORT_COMPILING, SUPPORT_RUNNER } Support;
 /* Writes the classes under `folder`, for use as a class path. */
 bool support_write(const char *folder, Support support, GError **error);
 
+/* Adds them to a case instead. */
+void support_add(Case *out, Support support);
+
 /* Adds the class that probes call. */
 void support_add_probe(Case *probed);

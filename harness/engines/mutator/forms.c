@@ -1,0 +1,83 @@
+#include "harness/engines/mutator/forms.h"
+
+#include "fuzz/model/outline.h"
+#include "fuzz/mutate/contain.h"
+#include "fuzz/mutate/reach.h"
+#include "oracle/drive/driver.h"
+#include "oracle/files.h"
+#include "oracle/load/gather.h"
+#include "oracle/run/support.h"
+
+#include <zip.h>
+
+#define CLASS_EXTENSION ".class"
+
+static void read_class(Bytes input, Case *out) {
+    Outline outline = outline_class(&out->arena, input);
+    const char *name = outline.header_at
+                           ? outline_class_name(&out->arena, &outline, read_u2(input.data + outline.header_at + 2))
+                           : NULL;
+    case_add(out, name ? name : "T0", input);
+}
+
+/* The driver is left out, to be written anew. */
+static void read_jar(Bytes input, Case *out) {
+    Case files = {0};
+    gather_jar_bytes(input, &files, NULL);
+    VEC_FOREACH (file, files.classes) {
+        g_autofree char *name = g_strndup(file->name, strcspn(file->name, "."));
+        if (has_extension(file->name, CLASS_EXTENSION) && is_case_class(name)) case_add(out, name, file->bytes);
+    }
+    case_free(&files);
+}
+
+Form form_read(Bytes input, Case *out) {
+    if (input.length >= 4 && read_u4(input.data) == 0x504b0304) {
+        read_jar(input, out);
+        return FORM_JAR;
+    }
+    if (input.length >= 4 && read_u4(input.data) == CLASS_MAGIC) {
+        read_class(input, out);
+        return FORM_CLASS;
+    }
+    if (!case_unpack(input, out)) case_free(out);
+    return FORM_PACKED;
+}
+
+/* Entries are stored as they are and have no date, so that the same case gives the same bytes. */
+static void add_entries(zip_t *jar, const Case *classes) {
+    VEC_FOREACH (member, classes->classes) {
+        g_autofree char *name = g_strconcat(member->name, CLASS_EXTENSION, NULL);
+        zip_int64_t index =
+            zip_file_add(jar, name, zip_source_buffer(jar, member->bytes.data, member->bytes.length, 0), 0);
+        zip_set_file_compression(jar, index, ZIP_CM_STORE, 0);
+        zip_file_set_dostime(jar, index, 0, 0, 0);
+    }
+}
+
+static bool write_jar(const Case *test_case, Output *out) {
+    Case drivers = {0};
+    bool written = driver_write(&(Trial){.classes = test_case, .depth = DEPTH_QUICK}, true, &drivers, NULL);
+    support_add(&drivers, SUPPORT_DRIVER);
+    zip_source_t *buffer = zip_source_buffer_create(NULL, 0, 0, NULL);
+    zip_source_keep(buffer);
+    zip_t *jar = zip_open_from_source(buffer, ZIP_TRUNCATE, NULL);
+    add_entries(jar, test_case);
+    add_entries(jar, &drivers);
+    zip_stat_t status;
+    written = zip_close(jar) == 0 && written && zip_source_stat(buffer, &status) == 0 && zip_source_open(buffer) == 0 &&
+              zip_source_read(buffer, output_extend(out, status.size), status.size) == (zip_int64_t)status.size;
+    zip_source_free(buffer);
+    case_free(&drivers);
+    return written;
+}
+
+bool form_write(Form form, Case *test_case, Output *out) {
+    if (form == FORM_CLASS ? !test_case->classes.count : !case_contain(test_case)) return false;
+    if (form == FORM_JAR) return write_jar(test_case, out);
+    if (form == FORM_PACKED)
+        case_pack(test_case, out);
+    else
+        put_bytes(out, VEC_LAST(test_case->classes).bytes.data, VEC_LAST(test_case->classes).bytes.length);
+    return true;
+}
