@@ -213,14 +213,15 @@ Campaign *campaign_open(Panel *panel, const CampaignSettings *settings, GError *
     if (!known) return NULL;
     MinimizeOptions minimize = {settings->reduction_seconds, settings->reduction_jobs, !settings->fuzzes};
     Campaign *campaign = g_new(Campaign, 1);
-    *campaign = (Campaign){.panel = panel,
-                           .settings = *settings,
-                           .out = out,
-                           .known = known,
-                           .intake = intake_new(&(IntakeOptions){out, known, minimize, !settings->fuzzes}),
-                           .tally = tally_new(settings->command, panel),
-                           .start = clock_seconds(),
-                           .closing = g_async_queue_new()};
+    *campaign =
+        (Campaign){.panel = panel,
+                   .settings = *settings,
+                   .out = out,
+                   .known = known,
+                   .intake = intake_new(&(IntakeOptions){out, settings->command, known, minimize, !settings->fuzzes}),
+                   .tally = tally_new(settings->command, panel),
+                   .start = clock_seconds(),
+                   .closing = g_async_queue_new()};
     if (settings->fuzzes) campaign->watcher = g_thread_new("watch", watch, campaign);
     return campaign;
 }
@@ -238,8 +239,7 @@ static Status conclude(Campaign *campaign, GError **error) {
     if (campaign->settings.fuzzes && compared) progress_sum_up(run);
     if (always_writes(&campaign->settings) || new_count + known_count) {
         bool written = save_run(campaign, run, error) && reports_write(campaign->out, campaign->known, NULL, error);
-        if (written && compared)
-            console_result("findings: %zu new, %zu known; see %s/report.html", new_count, known_count, campaign->out);
+        if (written && compared) reports_announce(campaign->out, new_count, known_count);
     }
     bool concluded = compared > json_count(json_object_get(counts, "verdicts"), verdict_name(VERDICT_INCONCLUSIVE));
     if (!*error && !new_count && !known_count && (campaign->settings.fuzzes ? !concluded : !compared)) {

@@ -3,8 +3,7 @@
 
 #include "fuzz/gen/generate.h"
 #include "harness/cli/command.h"
-
-enum { OLDEST_CLASS_VERSION = 45, NEWEST_CLASS_VERSION = 61 };
+#include "vm/classfile/classfile.h"
 
 typedef struct {
     char *seed, *class_version, **without;

@@ -32,17 +32,17 @@ void panel_options_clear(PanelOptions *options) {
     g_free(options->jobs);
 }
 
-static Jvm *add_jvm(Panel *panel, const char *name, bool isolated, GError **error) {
+static Jvm *add_jvm(Panel *panel, const char *name, bool isolated, bool tried, GError **error) {
     Jvm *jvm = jvm_new(name, panel->all_presets, error);
     if (!jvm) return NULL;
     g_ptr_array_add(panel->jvms, jvm);
     jvm->isolated = isolated;
     panel->compiles |= jvm->compiles;
-    return examine_jvm(jvm, panel->workspace, panel->support, FIRST_START_SECONDS, error) ? jvm : NULL;
+    return !tried || examine_jvm(jvm, panel->workspace, panel->support, FIRST_START_SECONDS, error) ? jvm : NULL;
 }
 
 Jvm *panel_add_jvm(Panel *panel, const char *name, GError **error) {
-    return add_jvm(panel, name, panel->isolate, error);
+    return add_jvm(panel, name, panel->isolate, true, error);
 }
 
 static bool add_jvms(Panel *panel, const PanelOptions *options, GError **error) {
@@ -50,10 +50,10 @@ static bool add_jvms(Panel *panel, const PanelOptions *options, GError **error) 
     char **subjects = options->subjects ? options->subjects : (char *[]){DEFAULT_SUBJECT, NULL};
     panel->all_presets = !oracle || preset_find(oracle);
     for (char **name = subjects; *name; name++) panel->all_presets &= preset_find(*name) != NULL;
-    if (oracle && !(panel->oracle = add_jvm(panel, oracle, false, error))) return false;
+    if (oracle && !(panel->oracle = add_jvm(panel, oracle, false, true, error))) return false;
     if (oracle) g_ptr_array_add(panel->jvms, panel->restless_oracle = jvm_restless(panel->oracle));
     for (char **name = subjects; *name; name++) {
-        Jvm *subject = panel_add_jvm(panel, *name, error);
+        Jvm *subject = add_jvm(panel, *name, panel->isolate, !options->subjects_untried, error);
         if (!subject) return false;
         VEC_PUSH(panel->subjects, subject);
     }

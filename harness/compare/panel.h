@@ -9,8 +9,9 @@
 enum { MOST_JOBS = 1024 };
 
 typedef struct {
-    double default_timeout; /* these two are the command's to set */
+    double default_timeout; /* these three are the command's to set */
     bool oracle_optional;   /* there is an oracle only if --oracle names one */
+    bool subjects_untried;  /* the command calls examine_jvm on them itself */
     char *oracle, **subjects, *timeout, *jobs;
     int isolate, strict, no_sandbox;
     struct poptOption table[8];

@@ -64,7 +64,7 @@ static json_t *file(Intake *intake, const Specimen *specimen, Reduction *reducti
     bool unconfirmed = reduction->recurrence > RECURS_IN_A_RUNNER && !reduction->diagnosis.names_cause;
     g_autofree char *signature =
         unconfirmed ? g_strconcat("unconfirmed: ", reduction->diagnosis.key, NULL) : g_strdup(cause);
-    json_t *record = record_file(intake->options.out, specimen, reduction, signature, error);
+    json_t *record = record_file(intake->options.out, intake->options.run, specimen, reduction, signature, error);
     if (record) announce(intake, record);
     return record;
 }

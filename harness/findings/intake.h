@@ -10,6 +10,7 @@ typedef struct Intake Intake;
 
 typedef struct {
     const char *out;
+    const char *run;     /* the command, as a finding is to give it */
     const json_t *known; /* as known_read gives it */
     MinimizeOptions minimize;
     bool exhaustive; /* suspects whose cause has no name are all reduced, and not just now and then */

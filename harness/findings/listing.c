@@ -1,6 +1,7 @@
 #include "harness/findings/listing.h"
 
 #include "fuzz/model/outline.h"
+#include "harness/cli/printed.h"
 #include "vm/classfile/print.h"
 
 #include <glib.h>
@@ -65,11 +66,7 @@ static void print_malformed(FILE *out, const CaseClass *member, const ClassError
     fputc('\n', out);
 }
 
-char *case_listing(const Case *classes) {
-    g_autofree char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
-    if (!out) fatal("out of native memory");
+static void print_classes(FILE *out, const Case *classes) {
     VEC_FOREACH (member, classes->classes) {
         if (ftell(out) > LONGEST_LISTING) break;
         Arena arena = {0};
@@ -79,8 +76,11 @@ char *case_listing(const Case *classes) {
         if (!file) print_malformed(out, member, &error);
         arena_free(&arena);
     }
-    fclose(out);
-    if (length <= LONGEST_LISTING) return g_steal_pointer(&text);
+}
+
+char *case_listing(const Case *classes) {
+    g_autofree char *text = PRINTED(out, print_classes(out, classes));
+    if (strlen(text) <= LONGEST_LISTING) return g_steal_pointer(&text);
     g_autofree char *start = g_utf8_make_valid(text, LONGEST_LISTING);
     return g_strconcat(start, "\n(cut here)\n", NULL);
 }

@@ -104,6 +104,7 @@ static json_t *describe(const Specimen *specimen, const Reduction *reduction, co
         {"symptoms", json_pack("[o]", line_of(reduction->diagnosis.symptom))},
         {"subjects", json_pack("[o]", line_of(suspect->subject->name))},
         {"recurs", json_string(recurrence_name(reduction->recurrence))},
+        {"strict", json_boolean(bench_panel(suspect->bench)->strict)},
         {"origin", line_of(specimen->origin)},
         {"seed", specimen->seeded ? json_sprintf("%" G_GUINT64_FORMAT, specimen->seed) : json_null()},
         {"change", line_of(specimen->change)},
@@ -139,9 +140,10 @@ static bool write_cases(const char *folder, const void *user, GError **error) {
            standalone_write_reproducer(trials->reduced, repro, error);
 }
 
-json_t *record_file(const char *out, const Specimen *specimen, const Reduction *reduction, const char *signature,
-                    GError **error) {
+json_t *record_file(const char *out, const char *run, const Specimen *specimen, const Reduction *reduction,
+                    const char *signature, GError **error) {
     g_autoptr(json_t) record = describe(specimen, reduction, signature);
+    json_object_set_new(record, "run", line_of(run));
     Trials trials = {&specimen->trial, &reduction->suspect.trial};
     return store_put_finding(out, record, write_cases, &trials, error) ? g_steal_pointer(&record) : NULL;
 }

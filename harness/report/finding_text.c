@@ -33,10 +33,9 @@ static void append_item(GString *out, const char *title, const char *value) {
 }
 
 static void append_facts(GString *out, const json_t *record) {
-    static const char *const items[][2] = {
-        {"ID", "id"},           {"Recurs", "recurs"},         {"Odd one out", "odd_one_out"},
-        {"Found by", "origin"}, {"Seed of the case", "seed"}, {"Change", "change"},
-        {"Known", "known"}};
+    static const char *const items[][2] = {{"ID", "id"},         {"Recurs", "recurs"}, {"Odd one out", "odd_one_out"},
+                                           {"Found by", "run"},  {"Origin", "origin"}, {"Seed of the case", "seed"},
+                                           {"Change", "change"}, {"Known", "known"}};
     for (size_t i = 0; i < COUNT_OF(items); i++) append_item(out, items[i][0], json_text(record, items[i][1]));
     g_autofree char *symptoms = json_join(json_object_get(record, "symptoms"), "; ");
     append_item(out, "Symptoms", symptoms);

@@ -1,8 +1,14 @@
 #include "harness/report/reports.h"
 
+#include "harness/cli/console.h"
 #include "harness/report/finding_text.h"
 #include "harness/report/junit.h"
 #include "harness/store/store.h"
+#include "oracle/embed.h"
+
+EMBED_FILE(page_template, "harness/report/report.html")
+EMBED_FILE(page_style, "harness/report/report.css")
+EMBED_FILE(page_script, "harness/report/report.js")
 
 static bool write_summary(const char *out, const json_t *summary, GError **error) {
     g_autofree char *path = g_build_filename(out, "summary.json", NULL);
@@ -47,10 +53,27 @@ static bool write_junit(const char *out, const json_t *summary, GError **error) 
     return junit_write(path, "jvmdiff", cases, count, error);
 }
 
+static bool write_page(const char *out, const json_t *summary, GError **error) {
+    g_autofree char *json = json_dumps(summary, JSON_COMPACT | JSON_REAL_PRECISION(10));
+    /* Without a <, no text can end the element that holds it. */
+    g_auto(GStrv) pieces = g_strsplit(json, "<", -1);
+    g_autofree char *data = g_strjoinv("\\u003c", pieces);
+    g_autoptr(GString) page = g_string_new((const char *)page_template().data);
+    g_string_replace(page, "{{style}}", (const char *)page_style().data, 1);
+    g_string_replace(page, "{{script}}", (const char *)page_script().data, 1);
+    g_string_replace(page, "{{summary}}", data, 1);
+    g_autofree char *path = g_build_filename(out, "report.html", NULL);
+    return g_file_set_contents(path, page->str, (gssize)page->len, error);
+}
+
+void reports_announce(const char *out, size_t new_count, size_t known_count) {
+    console_result("findings: %zu new, %zu known; see %s/report.html", new_count, known_count, out);
+}
+
 bool reports_write(const char *out, const json_t *known, json_t **summary, GError **error) {
     g_auto(StoreLock) lock = store_lock(out, error);
     if (lock < 0) return false;
     g_autoptr(json_t) gathered = summary_gather(out, known);
     if (summary) *summary = json_incref(gathered);
-    return write_summary(out, gathered, error) && write_junit(out, gathered, error);
+    return write_summary(out, gathered, error) && write_junit(out, gathered, error) && write_page(out, gathered, error);
 }

@@ -8,3 +8,5 @@ json_t *summary_gather(const char *out, const json_t *known);
 
 /* Writes all three anew. Unless `summary` is NULL, it gets what summary_gather gave, for the caller to free. */
 bool reports_write(const char *out, const json_t *known, json_t **summary, GError **error);
+/* The last line of a command that has written them. */
+void reports_announce(const char *out, size_t new_count, size_t known_count);

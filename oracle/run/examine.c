@@ -36,6 +36,10 @@ static bool examine(Jvm *jvm, Workspace *workspace, const char *support, const T
     g_auto(Outcome) outcome = {0};
     double start = clock_seconds();
     if (jvm->isolated || !runner_works(jvm, workspace, support, trial, &outcome)) {
+        if (!jvm->isolated) {
+            jvm->why_isolated =
+                outcome.ending == ENDING_FINISHED ? g_strdup("it gets a known case wrong") : outcome_summary(&outcome);
+        }
         jvm->isolated = true;
         outcome_clear(&outcome);
         start = clock_seconds();

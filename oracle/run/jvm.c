@@ -97,6 +97,7 @@ Jvm *jvm_restless(const Jvm *jvm) {
     Jvm *restless = g_memdup2(jvm, sizeof *jvm);
     restless->name = g_strdup(jvm->name);
     restless->version = g_strdup(jvm->version);
+    restless->why_isolated = g_strdup(jvm->why_isolated);
     restless->command = g_strv_builder_end(command);
     return restless;
 }
@@ -105,6 +106,7 @@ void jvm_free(Jvm *jvm) {
     g_free(jvm->name);
     g_strfreev(jvm->command);
     g_free(jvm->version);
+    g_free(jvm->why_isolated);
     g_free(jvm);
 }
 

@@ -31,6 +31,7 @@ typedef struct {
     bool isolated; /* every case gets a process of its own */
     /* The rest is found by examine_jvm. The versions stay NULL and 0 for a JVM that cannot run the runner. */
     char *version;
+    char *why_isolated; /* how the runner failed, or NULL */
     unsigned newest_class_version;
     double start_seconds;
 } Jvm;

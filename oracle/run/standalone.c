@@ -15,16 +15,20 @@ static char *entry_of(const Trial *trial, Start start) {
     return g_strdelimit(plain_utf8(trial->main_class), "/", '.');
 }
 
+static bool write_drivers(const Trial *trial, Start start, Case *drivers, GError **error) {
+    if (start == START_DIRECTLY) return true;
+    return start == START_BY_DRIVER ? driver_write(trial, true, drivers, error)
+                                    : driver_write_launcher(trial, drivers, error);
+}
+
 static bool write_folder(const Trial *trial, Start start, const char *folder, GError **error) {
     if (!write_case(folder, trial->classes, ".class", error)) return false;
     if (trial->resources && !write_case(folder, trial->resources, "", error)) return false;
     if (start == START_DIRECTLY) return true;
-    Case added = {0};
-    bool written = (start == START_BY_DRIVER ? driver_write(trial, true, &added, error)
-                                             : driver_write_launcher(trial, &added, error)) &&
-                   write_case(folder, &added, ".class", error) &&
+    Case drivers = {0};
+    bool written = write_drivers(trial, start, &drivers, error) && write_case(folder, &drivers, ".class", error) &&
                    support_write(folder, trial->twice ? SUPPORT_COMPILING : SUPPORT_DRIVER, error);
-    case_free(&added);
+    case_free(&drivers);
     return written;
 }
 
@@ -50,6 +54,12 @@ static Start start_of_reproducer(const Trial *trial) {
 bool standalone_write_reproducer(const Trial *trial, const char *folder, GError **error) {
     return write_folder(trial, start_of_reproducer(trial), folder, error);
 }
+
+bool standalone_drivers(const Trial *trial, Case *drivers, GError **error) {
+    return write_drivers(trial, start_of_reproducer(trial), drivers, error);
+}
+
+char *standalone_entry(const Trial *trial) { return entry_of(trial, start_of_reproducer(trial)); }
 
 char *standalone_command_line(const Jvm *jvm, const Trial *trial, const char *folder) {
     g_auto(GStrv) command = command_for(jvm, trial, start_of_reproducer(trial), folder);
