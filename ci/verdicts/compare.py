@@ -29,6 +29,7 @@ JDK = Path(os.environ.get("JVMDIFF_JDK") or min(Path("/usr/lib/jvm").glob("java-
 JARS = ["js", "clojure", "h2", "junit4", "groovy-all", "jython"]
 HOTSPOT = [
     *(JDK / "bin/java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-StackTraceInThrowable"),
+    *("-XX:-CreateCoredumpOnCrash", f"-XX:ErrorFile={BUILD}/verdicts/crash.log"),
     *("--add-modules=ALL-SYSTEM", "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED", "-cp", BUILD / "verdicts"),
 ]
 VERIFY_ALL = ["-Xshare:off", "-XX:+UnlockDiagnosticVMOptions", "-XX:+BytecodeVerificationLocal"]
@@ -79,7 +80,7 @@ def tried_classes(stream: bytes) -> Iterator[tuple[bytes, bytes]]:
 def run(command: list[str | Path], stream: bytes = b"") -> bytes:
     done = subprocess.run(command, input=stream, capture_output=True)
     if done.returncode:
-        sys.exit(f"{command[0]} failed: {(done.stderr or done.stdout)[-3000:].decode(errors='replace')}")
+        sys.exit(f"{command[0]} failed: {(done.stdout[-1000:] + done.stderr[-3000:]).decode(errors='replace')}")
     return done.stdout
 
 
@@ -92,15 +93,12 @@ def our_verdicts(stream: bytes) -> list[Verdict]:
 
 
 def is_comparable(ours: Verdict, theirs: Verdict) -> bool:
-    """docs/verifier.md describes the valid methods with jsr that HotSpot fails to link."""
-    refuses_valid_jsr = ours.outcome == "ok" and theirs.message.startswith(
-        ("Illegal class file enc", "Rewriting exceeded")
-    )
-    return not (
-        theirs.outcome.endswith(BEYOND_THE_PARSER)
-        or theirs.message.startswith("loader constraint")
-        or refuses_valid_jsr
-    )
+    """docs/verifier.md describes the faults of HotSpot's pass over subroutines that are left out here."""
+    if theirs.outcome.endswith(BEYOND_THE_PARSER) or theirs.message.startswith("loader constraint"):
+        return False
+    if ours.rule == "subroutine_at_end":
+        return int(re.findall(r"at offset (\d+)", ours.message)[0]) % 64 != 0
+    return ours.outcome != "ok" or not theirs.message.startswith(("Illegal class file enc", "Rewriting exceeded"))
 
 
 def compare(stream: bytes, *options: str, requests: bool = True) -> Result:

@@ -5,8 +5,8 @@
 #include "fuzz/model/outline.h"
 #include "fuzz/model/reader.h"
 #include "fuzz/model/writer.h"
-#include "fuzz/random.h"
 #include "tests/native/case_stream.h"
+#include "tests/native/choices.h"
 
 enum { MUTANTS_OF_A_CLASS = 8 };
 
@@ -17,11 +17,6 @@ typedef struct {
     CodeModel *code; /* or NULL */
     VEC(uint8_t) bytes;
 } Mutator;
-
-#define BELOW(limit) random_below(&self->random, limit)
-#define PERCENT(percent) random_percent(&self->random, percent)
-#define PICK(...) RANDOM_PICK(&self->random, ((const int[]){__VA_ARGS__}))
-#define PICK_TEXT(...) RANDOM_PICK(&self->random, ((const char *const[]){__VA_ARGS__}))
 
 /* ---- Names and constants ---- */
 
@@ -38,17 +33,13 @@ static const char *odd_text(Mutator *self) {
     return text;
 }
 
-static const char *repeated(Mutator *self, char letter, int count) {
-    return memset(arena_alloc(&self->arena, (size_t)count + 1), letter, (size_t)count);
-}
-
 static const char *any_name(Mutator *self) {
     return PERCENT(50) ? odd_text(self) : PICK_TEXT("a", "a", "b", "<init>", "<clinit>");
 }
 
 static const char *any_field_type(Mutator *self) {
     if (PERCENT(55)) return PICK_TEXT("I", "J", "F", "D", "Z", "V", "[I", "[V", "Ljava/lang/String;", "LT;");
-    if (PERCENT(10)) return arena_format(&self->arena, "%sI", repeated(self, '[', 254 + BELOW(3)));
+    if (PERCENT(10)) return arena_format(&self->arena, "%sI", repeated_text(&self->arena, '[', 254 + BELOW(3)));
     if (PERCENT(20)) return odd_text(self);
     const char *start = PICK_TEXT("L", "L", "[L");
     return arena_format(&self->arena, "%s%s;", start, odd_text(self));
@@ -57,7 +48,8 @@ static const char *any_field_type(Mutator *self) {
 static const char *any_method_type(Mutator *self) {
     const char *parameters = PERCENT(50) ? "" : any_field_type(self);
     if (PERCENT(10))
-        parameters = PERCENT(50) ? repeated(self, 'I', 254 + BELOW(3)) : repeated(self, 'J', 127 + BELOW(2));
+        parameters = PERCENT(50) ? repeated_text(&self->arena, 'I', 254 + BELOW(3))
+                                 : repeated_text(&self->arena, 'J', 127 + BELOW(2));
     return arena_format(&self->arena, "(%s)%s", parameters, PERCENT(65) ? "V" : any_field_type(self));
 }
 
@@ -363,7 +355,8 @@ int main(int argc, char **argv) {
     for (size_t left = strtoull(argv[2], NULL, 10); left > 0; arena_free(&mutator.arena)) {
         const Case *source = cases.count > 1 ? &cases.items[1 + random_below(&mutator.random, cases.count - 1)] : NULL;
         CaseClass klass = source ? source->classes.items[0] : RANDOM_ITEM(&mutator.random, cases.items[0].classes);
-        const ClassModel *original = model_read_class(&mutator.arena, klass.bytes);
+        ClassModel *original = model_read_class(&mutator.arena, klass.bytes);
+        if (original) original->name = klass.name;
         for (int i = 0; original && i < MUTANTS_OF_A_CLASS && left > 0; i++)
             left -= write_mutant(&mutator, original, source);
     }

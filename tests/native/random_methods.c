@@ -4,8 +4,8 @@
 #include "fuzz/model/builder.h"
 #include "fuzz/model/reader.h"
 #include "fuzz/model/writer.h"
-#include "fuzz/random.h"
 #include "tests/native/case_stream.h"
+#include "tests/native/choices.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/flow/depths.h"
 
@@ -48,11 +48,6 @@ static const char *const classes[] = {
 };
 static const char *const primitives[] = {"I", "I", "J", "F", "D", "B", "Z", "C", "S"};
 
-#define BELOW(limit) random_below(&self->random, limit)
-#define PERCENT(percent) random_percent(&self->random, percent)
-#define PICK(...) RANDOM_PICK(&self->random, ((const int[]){__VA_ARGS__}))
-#define PICK_TEXT(...) RANDOM_PICK(&self->random, ((const char *const[]){__VA_ARGS__}))
-
 static MemberModel *method_of(const Grower *self) { return self->klass->methods.items[0]; }
 static CodeModel *code_of(const Grower *self) { return method_of(self)->code; }
 
@@ -60,9 +55,10 @@ static uint16_t any_local(Grower *self) { return (uint16_t)(self->first_local + 
 
 static const char *fresh_reference_type(Grower *self) {
     int dimensions = PICK(0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3);
-    if (dimensions && PERCENT(30))
-        return arena_format(&self->arena, "%.*s%s", dimensions, "[[[", RANDOM_PICK(&self->random, primitives));
-    return arena_format(&self->arena, "%.*sL%s;", dimensions, "[[[", RANDOM_PICK(&self->random, classes));
+    const char *brackets = repeated_text(&self->arena, '[', PERCENT(2) ? PICK(254, 255) : dimensions);
+    if (*brackets && PERCENT(30))
+        return arena_format(&self->arena, "%s%s", brackets, RANDOM_PICK(&self->random, primitives));
+    return arena_format(&self->arena, "%sL%s;", brackets, RANDOM_PICK(&self->random, classes));
 }
 
 static const char *reference_type(Grower *self) {
@@ -258,6 +254,30 @@ static void add_value(Grower *self) {
     place_piece(self, PERCENT(70) ? after : index_from(self, after));
 }
 
+/* A call with about as many arguments as there can be. HotSpot can crash on more than 256 slots: see docs/verifier.md.
+ */
+static void add_long_call(Grower *self) {
+    if (PERCENT(85)) return;
+    char letter = (char)PICK('I', 'J');
+    Opcode opcode = PICK(OP_invokestatic, OP_invokevirtual, OP_invokeinterface);
+    int count = (PICK(255, 256) - (opcode != OP_invokestatic)) / type_slots(letter);
+    emit(&self->piece, OP_aconst_null);
+    for (int i = 0; i < count; i++) emit_bits(&self->piece, letter, 0);
+    emit_member(&self->piece, opcode, "T", "m",
+                arena_format(&self->arena, "(%s)V", repeated_text(&self->arena, letter, count)));
+    emit(&self->piece, opcode == OP_invokestatic ? OP_pop : OP_nop);
+    place_anywhere(self);
+    code_of(self)->max_stack = (Limit){true, 600};
+}
+
+static void add_own_write(Grower *self) {
+    emit_load(&self->piece, 'L', (uint16_t)PICK(0, 0, 1));
+    emit_load(&self->piece, 'L', (uint16_t)PICK(0, 0, 1));
+    emit_member(&self->piece, OP_putfield, PICK_TEXT("T", "T", "TSub"), "link",
+                RANDOM_PICK(&self->random, self->types));
+    place_anywhere(self);
+}
+
 static void add_choice(Grower *self) {
     const char *type = any_type(self);
     Label otherwise = new_label_of(self), end = new_label_of(self);
@@ -400,30 +420,13 @@ static void change_frame(Grower *self) {
 }
 
 static void (*const edits[])(Grower *) = {
-    add_operation,
-    add_operation,
-    add_member_use,
-    add_member_use,
-    add_value,
-    add_value,
-    add_value,
-    add_choice,
-    add_creation,
-    add_initializer_call,
-    add_branch,
-    add_branch,
-    add_exit,
-    add_catch,
-    add_subroutine_call,
-    add_subroutine_call,
-    add_variable,
-    add_bare_instruction,
-    change_instruction,
-    change_instruction,
-    change_limit,
-    change_frame,
-    change_frame,
-    change_frame,
+    add_long_call,       add_own_write,       add_operation, add_operation,
+    add_member_use,      add_member_use,      add_value,     add_value,
+    add_value,           add_choice,          add_creation,  add_initializer_call,
+    add_branch,          add_branch,          add_exit,      add_catch,
+    add_subroutine_call, add_subroutine_call, add_variable,  add_bare_instruction,
+    change_instruction,  change_instruction,  change_limit,  change_frame,
+    change_frame,        change_frame,
 };
 
 /* ---- Classes ---- */
@@ -478,6 +481,7 @@ static void start_class(Grower *self, CaseModel *model) {
         arena, model, version, is_interface ? ACC_INTERFACE | ACC_ABSTRACT : ACC_SUPER, "T", super_name);
     if (PERCENT(40)) LIST_PUSH(arena, klass->interfaces, PICK_TEXT("p/Face", "p/Wider"));
     if (!is_interface) model_add_field(arena, klass, (uint16_t)PICK(0, 0, ACC_STATIC), "own", "I");
+    if (!is_interface) model_add_field(arena, klass, 0, "link", self->types[0]);
     if (is_interface && version < 52) {
         model_add_method(arena, klass, ACC_STATIC, "<clinit>", "()V");
     } else if (!is_interface && PERCENT(35)) {

@@ -115,8 +115,12 @@ bool flow_spend(Flow *flow, uint32_t steps) {
 }
 
 SavedFrame flow_save(Flow *flow) {
-    return (SavedFrame){row_save(flow->arena, &flow->locals), row_save(flow->arena, &flow->stack),
-                        row_save(flow->arena, &flow->touched), flow->subroutine, flow->this_uninitialized};
+    return (SavedFrame){row_save(flow->arena, &flow->locals),
+                        row_save(flow->arena, &flow->stack),
+                        row_save(flow->arena, &flow->touched),
+                        flow->subroutine,
+                        flow->this_uninitialized,
+                        flow->this_failed};
 }
 
 void flow_restore(Flow *flow, const SavedFrame *frame) {
@@ -125,6 +129,7 @@ void flow_restore(Flow *flow, const SavedFrame *frame) {
     row_restore(&flow->touched, &frame->touched);
     flow->subroutine = frame->subroutine;
     flow->this_uninitialized = frame->this_uninitialized;
+    flow->this_failed = frame->this_failed;
     flow->changed = ALL_SLOTS;
 }
 

@@ -32,7 +32,7 @@ typedef struct Subroutine {
 typedef struct {
     SavedRow locals, stack, touched;
     const Subroutine *subroutine;
-    bool this_uninitialized;
+    bool this_uninitialized, this_failed;
 } SavedFrame;
 
 typedef struct {
@@ -63,6 +63,7 @@ typedef struct {
     Row touched;
     const Subroutine *subroutine;
     bool this_uninitialized; /* flagThisUninit */
+    bool this_failed;        /* in type inference: some path leads here from a this() or super() that threw */
     SlotRange changed;       /* the locals that have changed since the handlers saw them */
 } Flow;
 

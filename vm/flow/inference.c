@@ -17,8 +17,8 @@ static bool starts_block(const Flow *flow, uint32_t offset) {
 /* HotSpot's verifier merges at every instruction, and so loads a few classes more than merging where paths meet does.
  * Ours does too, unless the frames of a method would take much memory. */
 static uint8_t choose_block_marks(const Flow *flow) {
-    enum { MOST_SAVED_SLOTS = 1 << 18 };
-    size_t saved_slots = flow->code->code.length * (flow->locals.count + flow->stack_capacity);
+    enum { MOST_SAVED_SLOTS = 1 << 20 };
+    size_t saved_slots = flow->code->code.length * (flow->locals.count + flow->stack_capacity / 16);
     return MARK_TARGET | MARK_SUBROUTINE |
            (flow->mode == FLOW_INFERRING && saved_slots <= MOST_SAVED_SLOTS ? MARK_INSTRUCTION : 0);
 }
@@ -69,16 +69,28 @@ static bool check_types(Flow *flow) {
     return flow->instruction.general != OP_jsr || subroutines_check_call(flow);
 }
 
-/* A handler sees the locals as they are before an instruction. A constructor can throw half way, so its call shows the
- * handler the initialised object too, and the two types merge to an unusable one. */
+/* A constructor can throw half way, so its call shows the handlers the initialised object too, and the two types merge
+ * to an unusable one. */
+static bool apply_initializer(Flow *flow) {
+    bool had_failed = flow->this_failed;
+    flow->this_failed |= flow_operands(flow)[0] == ITEM_UninitializedThis;
+    flow_apply(flow);
+    flow->changed = ALL_SLOTS;
+    bool passed = flow_visit_handlers(flow, inference_merge);
+    flow->this_failed = had_failed;
+    return passed;
+}
+
+/* A handler sees the locals as they are before an instruction. */
 static bool step(Flow *flow, uint32_t offset) {
     flow->marks[offset] |= MARK_REACHED;
     if (!flow_fetch(flow, offset)) return false;
     if ((flow->mode == FLOW_INFERRING && !check_types(flow)) || !flow_check_depth(flow)) return false;
     if (flow->marks[offset] & MARK_SUBROUTINE) subroutines_drop_uninitialized(flow);
     if (!flow_visit_handlers(flow, inference_merge)) return false;
+    if (flow_calls_initializer(flow)) return apply_initializer(flow);
     flow_apply(flow);
-    return !flow_calls_initializer(flow) || flow_visit_handlers(flow, inference_merge);
+    return true;
 }
 
 static bool follow_branches(Inference *inference) {

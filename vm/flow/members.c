@@ -103,18 +103,18 @@ static bool check_initializer_receiver(Flow *flow, VType receiver, VType owner) 
 }
 
 /* A constructor may set its class's own fields before it calls super(). */
-static VType effective_receiver(Flow *flow, VType owner) {
-    VType receiver = flow_operands(flow)[0];
-    bool is_early_write = flow->instruction.opcode == OP_putfield && receiver == ITEM_UninitializedThis &&
-                          owner == flow->types->current && declared_access(flow, flow->file) != NOT_DECLARED;
-    return is_early_write ? owner : receiver;
+static VType allow_early_write(Flow *flow, VType operand) {
+    bool is_early_write = operand == ITEM_UninitializedThis && flow->instruction.opcode == OP_putfield &&
+                          flow_named_class(flow) == flow->types->current &&
+                          declared_access(flow, flow->file) != NOT_DECLARED;
+    return is_early_write ? flow->types->current : operand;
 }
 
 static bool check_receiver(Flow *flow) {
     Opcode opcode = flow->instruction.opcode;
     if (!opcode_has_receiver(opcode)) return true;
     VType owner = flow_named_class(flow);
-    VType receiver = effective_receiver(flow, owner);
+    VType receiver = allow_early_write(flow, flow_operands(flow)[0]);
     if (flow_calls_initializer(flow)) return check_initializer_receiver(flow, receiver, owner);
     bool is_special = opcode == OP_invokespecial;
     if (!(is_special && flow->mode == FLOW_CHECKING) && !flow_expect(flow, VERIFY_receiver_type, receiver, owner))
@@ -148,17 +148,17 @@ static bool check_from_the_top(Flow *flow, const VType *wanted, uint32_t argumen
     return flow->pops <= flow->stack.count ? check_receiver(flow) : flow_fail_underflow(flow);
 }
 
-/* Type inference first checks all that it can without a class. */
+/* Type inference first checks all that it can without a class. HotSpot's allows an early write to store `this`. */
 static bool check_from_the_bottom(Flow *flow, const VType *wanted, uint32_t argument_slots) {
     if (flow->pops > flow->stack.count) return flow_fail_underflow(flow);
     const VType *arguments = flow->stack.slots + (flow->stack.count - argument_slots);
     for (uint32_t i = 0; i < argument_slots; i++) {
-        bool needs_class = vtype_is_object(arguments[i]) && vtype_is_object(wanted[i]);
+        bool needs_class = vtype_is_object(allow_early_write(flow, arguments[i])) && vtype_is_object(wanted[i]);
         if (!needs_class && !flow_expect(flow, VERIFY_argument_type, arguments[i], wanted[i])) return false;
     }
     if (!check_receiver(flow)) return false;
     for (uint32_t i = 0; i < argument_slots; i++)
-        if (!flow_expect(flow, VERIFY_argument_type, arguments[i], wanted[i])) return false;
+        if (!flow_expect(flow, VERIFY_argument_type, allow_early_write(flow, arguments[i]), wanted[i])) return false;
     return true;
 }
 

@@ -59,7 +59,8 @@ static bool merge_frame(Inference *inference, Block *block, SlotRange locals, bo
     *changed |= merge_row(flow, &flow->locals, &known->locals, locals);
     if (flow->types->load_failed) return flow_fail(flow, VERIFY_merge_types, "a class is missing");
     if (known->subroutine) *changed |= subroutines_merge(inference, known, locals);
-    *changed |= flow->this_uninitialized && !known->this_uninitialized;
+    *changed |= (flow->this_uninitialized && !known->this_uninitialized) || (flow->this_failed && !known->this_failed);
+    known->this_failed |= flow->this_failed;
     known->this_uninitialized |= flow->this_uninitialized;
     return true;
 }

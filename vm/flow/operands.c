@@ -72,6 +72,7 @@ static bool check_return(Flow *flow, const VType *operands) {
         return flow_fail(flow, VERIFY_return_type, "the method returns %s",
                          descriptor_result(flow->method->descriptor));
     if (flow->result != ITEM_Top) return flow_expect(flow, VERIFY_return_type, operands[0], flow->result);
+    if (flow->this_failed) return flow_fail(flow, VERIFY_this_initialized, "returns after this() or super() threw");
     return !flow->this_uninitialized || strcmp(flow->method->name, "<init>") != 0 ||
            flow_fail(flow, VERIFY_this_initialized, "returns before this() or super() is called");
 }
