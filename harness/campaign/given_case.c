@@ -76,8 +76,7 @@ static void append_judgement(GString *line, Judgement judgement) {
     if (judgement.finding) g_string_append_printf(line, " (finding %s)", judgement.finding);
     if (judgement.verdict == VERDICT_INCONCLUSIVE) g_string_append_printf(line, " (%s)", judgement.reason);
     if (judgement.verdict == VERDICT_PERMITTED) {
-        g_string_append_printf(line, " (%s, JVMS %s)", judgement.reason,
-                               permitted_rule_named(judgement.reason)->section);
+        g_string_append_printf(line, " (%s, %s)", judgement.reason, permitted_rule_named(judgement.reason)->section);
     }
 }
 

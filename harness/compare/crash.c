@@ -4,6 +4,8 @@
 
 #include <signal.h>
 
+#define HOTSPOT_REPORT "^# A (fatal error) has been detected by the Java Runtime"
+
 enum { FRAMES_IN_A_PLACE = 2, WORDS_IN_A_GIST = 12, SHELL_SIGNAL_BASE = 128 };
 
 /* The first group of the first match, or NULL. */
@@ -28,7 +30,7 @@ bool was_killed(const Outcome *outcome) { return fatal_signal(outcome) == SIGKIL
 static char *reported_manner(const char *log) {
     char *manner = first_match("^==\\d+== ?(?:ERROR|WARNING): \\w+Sanitizer: (?:attempting )?([\\w-]+)", log);
     if (!manner) manner = first_match("^\\S+:\\d+:\\d+: (runtime error): ", log);
-    return manner ? manner : first_match("^# A (fatal error) has been detected by the Java Runtime", log);
+    return manner ? manner : first_match(HOTSPOT_REPORT, log);
 }
 
 bool shows_crash(const Outcome *outcome) {
@@ -36,6 +38,11 @@ bool shows_crash(const Outcome *outcome) {
     g_autofree char *manner =
         outcome->ending == ENDING_EXITED && outcome->status ? reported_manner(outcome->log) : NULL;
     return manner != NULL;
+}
+
+bool shows_hotspot_crash(const Outcome *outcome) {
+    g_autofree char *report = shows_crash(outcome) ? first_match(HOTSPOT_REPORT, outcome->log) : NULL;
+    return report != NULL;
 }
 
 char *crash_manner(const Outcome *outcome) {

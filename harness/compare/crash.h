@@ -4,6 +4,7 @@
 #include "oracle/run/outcome.h"
 
 bool shows_crash(const Outcome *outcome);
+bool shows_hotspot_crash(const Outcome *outcome);
 /* By SIGKILL, which comes from outside. */
 bool was_killed(const Outcome *outcome);
 

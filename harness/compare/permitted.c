@@ -5,7 +5,7 @@
 #include "vm/classfile/opcodes.h"
 #include "vm/flow/rules.h"
 
-enum { MAJOR_VERSION_AT = 6 };
+enum { MAJOR_VERSION_AT = 6, FIRST_VERSION_WITH_FIXED_FINALS = 53 };
 
 /* The rules take no side: either JVM may be the one that makes either choice. Each is asked both ways round. */
 typedef struct {
@@ -94,11 +94,35 @@ static bool is_unstructured_locking(const Dispute *dispute) {
     return raises(&dispute->one, "IllegalMonitorStateException") && any_method(dispute->classes, is_unbalanced, NULL);
 }
 
+/* Moves on to the next instruction of the method, starting from a zeroed one. */
+static bool next_instruction(const MethodInfo *method, Instruction *instruction) {
+    uint32_t offset = instruction->offset + instruction->length;
+    return method->code && offset < method->code->code.length &&
+           decode_instruction(method->code->code, offset, instruction);
+}
+
+static bool changes_a_final_field(const ClassFile *file, const MethodInfo *method, void *user) {
+    for (Instruction put = {0}; next_instruction(method, &put);) {
+        if ((put.opcode != OP_putstatic && put.opcode != OP_putfield) || pool_tag(file, put.index) != CONSTANT_Fieldref)
+            continue;
+        if (g_str_equal(method->name, put.opcode == OP_putstatic ? "<clinit>" : "<init>")) continue;
+        MemberRef named = pool_member(file, put.index);
+        for (const FieldInfo *field = file->fields; field < file->fields + file->field_count; field++) {
+            if (field->access & ACC_FINAL && g_str_equal(field->name, named.name) &&
+                g_str_equal(field->descriptor, named.descriptor)) {
+                return file->major_version < FIRST_VERSION_WITH_FIXED_FINALS;
+            }
+        }
+    }
+    return false;
+}
+
+static bool is_folded_final_field(const Dispute *dispute) {
+    return dispute->one.jvm->compiles && any_method(dispute->classes, changes_a_final_field, NULL);
+}
+
 static bool is_sound_with_jsr(const ClassFile *file, const MethodInfo *method, void *classes) {
-    Instruction instruction;
-    for (uint32_t at = 0;
-         method->code && at < method->code->code.length && decode_instruction(method->code->code, at, &instruction);
-         at += instruction.length) {
+    for (Instruction instruction = {0}; next_instruction(method, &instruction);) {
         ClassError ignored;
         if (instruction.general == OP_jsr) return !class_defect(classes, file->name, &ignored);
     }
@@ -113,13 +137,14 @@ static bool is_refused_subroutine(const Dispute *dispute) {
 
 /* docs/comparison.md gives the reason for each. */
 static const PermittedRule rules[] = {
-    {"verification-order", "4.10", false, is_verification_order},
-    {"newer-version", "4.1", false, is_newer_version},
-    {"refused-subroutine", "4.10.2.5", false, is_refused_subroutine},
-    {"version-50-failover", "4.10", true, is_failover},
-    {"verification-error", "5.4.1", true, is_error_of_verification},
-    {"default-conflict", "6.5.invokeinterface", true, is_default_conflict},
-    {"unstructured-locking", "2.11.10", true, is_unstructured_locking},
+    {"verification-order", "JVMS 4.10", false, is_verification_order},
+    {"newer-version", "JVMS 4.1", false, is_newer_version},
+    {"refused-subroutine", "JVMS 4.10.2.5", false, is_refused_subroutine},
+    {"changed-final-field", "JLS 17.5.3", false, is_folded_final_field},
+    {"version-50-failover", "JVMS 4.10", true, is_failover},
+    {"verification-error", "JVMS 5.4.1", true, is_error_of_verification},
+    {"default-conflict", "JVMS 6.5.invokeinterface", true, is_default_conflict},
+    {"unstructured-locking", "JVMS 2.11.10", true, is_unstructured_locking},
 };
 
 static char *error_in(const char *result) {

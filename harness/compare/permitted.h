@@ -6,7 +6,7 @@
 typedef struct Dispute Dispute;
 
 typedef struct {
-    const char *name, *section; /* of the JVMS */
+    const char *name, *section;
     /* HotSpot makes one choice every time, so our own VM and any subject under --strict have to make it too. */
     bool can_be_followed;
     bool (*covers)(const Dispute *dispute);

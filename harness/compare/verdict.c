@@ -30,6 +30,12 @@ static bool crashed(const Trial *trial, const Outcome *outcome, const Outcome *o
     return shows_crash(outcome) || (gave_up && !(outcome->log && what_ran_out(outcome->log, strlen(outcome->log))));
 }
 
+/* OpenJDK 17 has crashes of its own that generated cases reach. They say nothing of the subject, and no run would pass.
+ */
+static bool is_excused(const Hearing *hearing, const Outcome *expected) {
+    return !hearing->strict && expected->ending != ENDING_FINISHED && shows_hotspot_crash(expected);
+}
+
 Judgement judge_results(const Hearing *hearing, const char *expected, const char *actual) {
     const char *reason = what_ran_out(expected, strlen(expected));
     if (reason || (reason = what_ran_out(actual, strlen(actual)))) return inconclusive(reason);
@@ -82,6 +88,7 @@ Judgement judge(const Hearing *hearing, const Outcome *expected, const Outcome *
     if (!was_run(expected) || !was_run(actual)) return (Judgement){.verdict = VERDICT_NOT_RUN};
     if (expected->ending == ENDING_NO_DRIVER || actual->ending == ENDING_NO_DRIVER) return inconclusive("no driver");
     if (was_killed(expected) && was_killed(actual)) return inconclusive("killed");
+    if (is_excused(hearing, expected)) return inconclusive("oracle crash");
     if (crashed(trial, actual, expected)) return (Judgement){.verdict = VERDICT_CRASH};
     if (crashed(trial, expected, actual)) return (Judgement){.verdict = VERDICT_CRASH, .oracle_at_fault = true};
     size_t common = common_length(expected->text, actual->text);

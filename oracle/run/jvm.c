@@ -8,7 +8,8 @@
 #define MEMORY "-Xmx512m -Xss8m"
 #define HOTSPOT                                                                                                        \
     MEMORY " -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:+UseSerialGC -XX:-UsePerfData"        \
-           " -XX:+DisplayVMOutputToStderr -XX:-OmitStackTraceInFastThrow -XX:CompileCommand=quiet"
+           " -XX:+DisplayVMOutputToStderr -XX:-OmitStackTraceInFastThrow -XX:CompileCommand=quiet"                     \
+           " -XX:-LogEvents -XX:MetaspaceReclaimPolicy=none"
 /* The names of generated classes start with T, or with p/T. */
 #define INTERPRETING_CASES " -XX:CompileCommand=exclude,T*::* -XX:CompileCommand=exclude,p.T*::*"
 /* jvmdiff.Compiling reads the level. */

@@ -54,6 +54,8 @@ final class Values {
         describeError(out, thrown, !(thrown instanceof NoClassDefFoundError));
         // Where a stack or heap runs out is chance.
         if (thrown instanceof VirtualMachineError) return;
+        // HotSpot throws these from methods that it has made up, which only some of its tiers show as a frame.
+        if (thrown instanceof AbstractMethodError || thrown.getClass() == IncompatibleClassChangeError.class) return;
         for (StackTraceElement frame : Arrays.asList(thrown.getStackTrace())) {
             if (isLibraryName(frame.getClassName())) continue;
             text(out.append(" at "), frame.getClassName());
