@@ -7,7 +7,8 @@ NOP, ACONST_NULL, ICONST_0, POP, ATHROW, RETURN = (bytes([code]) for code in (0x
 ILOAD, ALOAD, ISTORE, ASTORE, RET = 0x15, 0x19, 0x36, 0x3A, 0xA9
 # The constants of every class. Each Class constant follows its name.
 TEXTS = [b"T", None, b"java/lang/Object", None, b"m", b"()V", b"Code", b"StackMapTable", b"RuntimeVisibleAnnotations"]
-THIS, OBJECT, NAME, DESCRIPTOR, CODE, STACK_MAP, ANNOTATIONS = 2, 4, 5, 6, 7, 8, 9
+TEXTS += [b"Ljava/lang/Deprecated;"]
+THIS, OBJECT, NAME, DESCRIPTOR, CODE, STACK_MAP, ANNOTATIONS, DEPRECATED = 2, 4, 5, 6, 7, 8, 9, 10
 
 
 def u2(*numbers):

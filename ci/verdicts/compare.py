@@ -57,7 +57,7 @@ class Difference(NamedTuple):
 @dataclass
 class Result:
     outcomes: Counter[str] = field(default_factory=Counter)
-    rules: set[str] = field(default_factory=set)
+    rules: Counter[str] = field(default_factory=Counter)
     differences: list[Difference] = field(default_factory=list)
 
 
@@ -110,7 +110,7 @@ def compare(stream: bytes, *options: str, requests: bool = True) -> Result:
             result.outcomes["not compared"] += 1
             continue
         result.outcomes[theirs.outcome] += 1
-        result.rules.add(f"{ours.outcome.split()[0]} {ours.rule}")
+        result.rules[f"{ours.outcome.split()[0]} {ours.rule}"] += 1
         if ours.outcome != theirs.outcome or (requests and ours.requests != theirs.requests):
             result.differences.append(Difference(name, data, ours, theirs))
     return result

@@ -210,6 +210,25 @@ static void add_attribute(Mutator *self) {
     }
 }
 
+/* Rows that repeat, disagree, or lead round in a circle. */
+static void add_inner_classes(Mutator *self) {
+    for (int left = PICK(1, 2, 3, 4); left > 0; left--) {
+        const char *inner = PICK_TEXT("A", "B", "C", self->klass->name);
+        const char *outer = PICK_TEXT("A", "B", "C", "D", NULL, NULL);
+        attribute_add_inner_class(&self->arena, &self->klass->attributes, inner, outer, "a",
+                                  PERCENT(85) ? 0 : any_flags(self));
+    }
+}
+
+static void add_class_lists(Mutator *self) {
+    AttributeList *list = &self->klass->attributes;
+    self->klass->major_version = (uint16_t)PICK(54, 55, 60, 61, 61, 61);
+    if (PERCENT(50)) attribute_add_symbol(&self->arena, list, "NestHost", constant_for(self, 'c'));
+    const char *name = PICK_TEXT("NestMembers", "PermittedSubclasses");
+    attribute_add_class(&self->arena, list, name, any_class(self));
+    if (PERCENT(30)) self->klass->access |= ACC_FINAL;
+}
+
 static void change_attribute(Mutator *self) {
     AttributeList *list = any_attributes(self);
     if (!list->count) return;
@@ -224,7 +243,7 @@ static void change_attribute(Mutator *self) {
 /* ---- Declarations and code ---- */
 
 static void change_version(Mutator *self) {
-    self->klass->major_version = (uint16_t)(PERCENT(50) ? PICK(48, 49, 49, 50) : 44 + BELOW(19));
+    self->klass->major_version = (uint16_t)(PERCENT(50) ? PICK(48, 49, 49, 50, 61, 61, 61) : 44 + BELOW(19));
     self->klass->minor_version = (uint16_t)PICK(0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 65535);
 }
 
@@ -272,8 +291,9 @@ static void change_variable(Mutator *self) {
 }
 
 static void (*const model_edits[])(Mutator *) = {
-    add_attribute, add_attribute, add_attribute, add_attribute, change_attribute, add_constant,    add_constant,
-    change_header, change_member, change_member, change_code,   change_code,      change_variable,
+    add_inner_classes, add_class_lists,  add_attribute, add_attribute, add_attribute,
+    add_attribute,     change_attribute, add_constant,  add_constant,  change_header,
+    change_member,     change_member,    change_code,   change_code,   change_variable,
 };
 
 /* ---- Bytes ---- */
