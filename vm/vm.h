@@ -16,6 +16,8 @@ typedef struct {
     Class *owner;
 } CachingSite;
 
+typedef struct Observer Observer;
+
 typedef struct {
     Heap heap;
     Known known;
@@ -25,6 +27,7 @@ typedef struct {
     StringTable strings;
     GlobalHandles globals;
     VEC(CachingSite) caching_sites;
+    const Observer *observer; /* or NULL */
     Options options;
     void *libjava;       /* from dlopen */
     bool can_throw;      /* the class library is far enough along to construct exceptions */

@@ -28,6 +28,7 @@ static Class *create_array_class(Thread *thread, Class *component, Shape shape) 
     klass->letter = '[';
     klass->shape = shape;
     klass->component = component;
+    klass->byte_mask = component->letter == 'Z' ? 1 : UINT8_MAX;
     klass->element_shift = (uint8_t)__builtin_ctz(type_size(component->letter));
     if (class_is_primitive(component))
         klass->name = arena_format(&klass->arena, "[%c", component->letter);

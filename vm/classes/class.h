@@ -22,10 +22,11 @@ typedef struct {
 typedef struct {
     Class *owner;
     const MethodInfo *info;
-    Routine *routine;      /* NULL until the first call */
-    NativeBinding *native; /* kept by vm/jni */
-    int32_t vtable_index;  /* NO_VTABLE_INDEX unless a class's method can be overridden */
-    uint8_t traits;        /* cached by method_traits */
+    Routine *routine;         /* NULL until the first call */
+    NativeBinding *native;    /* kept by vm/jni */
+    const Selector *selector; /* through its own class, once a method handle has called it */
+    int32_t vtable_index;     /* NO_VTABLE_INDEX unless a class's method can be overridden */
+    uint8_t traits;           /* cached by method_traits */
 } Method;
 
 enum { NO_VTABLE_INDEX = -1 };
@@ -86,6 +87,7 @@ struct Class {
     uint8_t element_shift; /* of an array: log2 of an element's size */
     uint8_t shape;         /* Shape */
     uint8_t state;         /* ClassState */
+    uint8_t byte_mask;     /* of an array: the bits that bastore keeps */
     uint32_t instance_size;
     Object *mirror;
     Class *component; /* of an array, else NULL */

@@ -22,14 +22,18 @@ Object *allocate(Thread *thread, Class *klass, size_t size) {
 
 Object *new_object(Thread *thread, Class *klass) { return allocate(thread, klass, klass->instance_size); }
 
-Object *instantiate(Thread *thread, Class *klass) {
+bool prepare_to_instantiate(Thread *thread, Class *klass) {
     if (klass == vm.known.Class || (klass->access & (ACC_ABSTRACT | ACC_INTERFACE))) {
         SCRATCH_ARENA(scratch);
         throw_new(thread, klass == vm.known.Class ? "java/lang/IllegalAccessError" : "java/lang/InstantiationError",
                   "%s", class_name(&scratch, klass));
-        return NULL;
+        return false;
     }
-    return initialize_class(thread, klass) ? new_object(thread, klass) : NULL;
+    return initialize_class(thread, klass);
+}
+
+Object *instantiate(Thread *thread, Class *klass) {
+    return prepare_to_instantiate(thread, klass) ? new_object(thread, klass) : NULL;
 }
 
 static bool check_length(Thread *thread, int32_t length) {

@@ -38,6 +38,7 @@ Object *new_object(Thread *thread, Class *klass);
 
 /* As the `new` instruction: refuses an abstract class, and initialises the class first. */
 Object *instantiate(Thread *thread, Class *klass);
+bool prepare_to_instantiate(Thread *thread, Class *klass);
 
 /* `klass` is the array's own class. */
 Object *new_array(Thread *thread, Class *klass, int32_t length);

@@ -17,9 +17,12 @@ Activation caller_of(Activation activation);
 /* The offset in the method's bytecode, or 0 in a native method. */
 uint32_t activation_offset(Activation activation);
 
-/* A local variable, or a native method's argument. `reference` says whether it holds a reference or a return address.
- */
-Slot *activation_local(Activation activation, uint32_t index, bool reference);
+/* A local variable, or a native method's argument. A return address is the offset that it leads to. */
+Slot *activation_local(Activation activation, uint32_t index);
+
+/* Writes the SlotKind of the locals and then of the operands before the current instruction of a method with bytecode.
+ * Returns the number of operands. `kinds` has room for max_locals + max_stack. */
+uint32_t activation_kinds(Activation activation, uint8_t *kinds);
 
 /* The operand stack from its bottom. Only plain mode keeps all of it there. */
 Slot *activation_operands(Activation activation);

@@ -1,0 +1,40 @@
+#include "vm/interp/frame_locks.h"
+
+#include "vm/interp/throw.h"
+#include "vm/threads/monitor.h"
+
+void throw_unbalanced_monitor(Thread *thread) { throw_new(thread, "java/lang/IllegalMonitorStateException", NULL); }
+
+void lock_method(Thread *thread, Frame *frame) {
+    const Method *method = frame->routine->method;
+    monitor_enter(thread, method_is(method, ACC_STATIC) ? method->owner->mirror : frame_locals(frame)->ref, frame,
+                  true);
+}
+
+/* The index of the frame's latest lock of this sort, or -1. Only JNI's locks can come after the innermost frame's. */
+static ptrdiff_t find_lock(const Thread *thread, const Frame *frame, bool for_method) {
+    for (size_t i = thread->locks.count; i--;) {
+        const HeldLock *lock = &thread->locks.items[i];
+        if (lock->frame == frame && lock->for_method == for_method) return (ptrdiff_t)i;
+        if (lock->frame && lock->frame != frame) break;
+    }
+    return -1;
+}
+
+static bool unlock_method(Thread *thread, const Frame *frame) {
+    if (!method_is(frame->routine->method, ACC_SYNCHRONIZED)) return true;
+    ptrdiff_t index = find_lock(thread, frame, true);
+    if (index >= 0) monitor_release(thread, (size_t)index);
+    return index >= 0;
+}
+
+void unlock_returning_frame(Thread *thread, Frame *frame) {
+    if (!unlock_method(thread, frame) || find_lock(thread, frame, false) >= 0) throw_unbalanced_monitor(thread);
+}
+
+void unlock_unwinding_frame(Thread *thread, Frame *frame) {
+    bool balanced = unlock_method(thread, frame);
+    for (ptrdiff_t index; (index = find_lock(thread, frame, false)) >= 0; balanced = false)
+        monitor_release(thread, (size_t)index);
+    if (!balanced) throw_unbalanced_monitor(thread);
+}

@@ -1,0 +1,16 @@
+/* Structured locking (JVMS 2.11.10): a method leaves with just the monitors that it came with. All may collect. */
+#pragma once
+
+#include "vm/interp/code.h"
+
+/* Enters the monitor of a synchronized method that has just been called. */
+void lock_method(Thread *thread, Frame *frame);
+
+/* Exits a synchronized method's monitor. Throws if it is not held, or if the frame holds others, which it then keeps.
+ */
+void unlock_returning_frame(Thread *thread, Frame *frame);
+
+/* Exits all the frame's monitors. If they were not just the method's own, that replaces the pending exception. */
+void unlock_unwinding_frame(Thread *thread, Frame *frame);
+
+void throw_unbalanced_monitor(Thread *thread);

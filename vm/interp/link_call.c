@@ -1,0 +1,173 @@
+#include "vm/interp/link_call.h"
+
+#include "vm/classes/dynamic.h"
+#include "vm/classes/link.h"
+#include "vm/classes/names.h"
+#include "vm/classes/pool.h"
+#include "vm/classes/resolve.h"
+#include "vm/classes/select.h"
+#include "vm/interp/caches.h"
+#include "vm/interp/link_site.h"
+#include "vm/interp/routine.h"
+#include "vm/interp/throw.h"
+
+typedef struct {
+    Thread *thread;
+    Frame *frame;
+    CallInsn *site;
+    const Position *position;
+    Class *caller, *referenced;
+    Method *resolved;
+} Call;
+
+static unsigned copies_of(const Call *call) { return step_table[call->position->linked_step].form; }
+
+static Step become(const Call *call, CallKind kind, const Class *initializing) {
+    return settle_site(call->frame, (Insn *)call->site, find_step(FAMILY_call, kind, copies_of(call)), initializing);
+}
+
+/* `kind` is CALL_STATIC, CALL_DIRECT or CALL_CACHED. */
+static Step bind(const Call *call, CallKind kind, Method *method, const Class *initializing) {
+    Routine *routine = call->site->routine = routine_of(method);
+    return become(call, routine->leaf ? CALL_STATIC_LEAF + kind : kind, initializing);
+}
+
+/* Returns NULL with NullPointerException pending. */
+static Class *receiver_class(const Call *call) {
+    const Object *receiver =
+        slot_at(call->frame, copies_of(call) ? call->site->copies[0].from : call->site->window)->ref;
+    if (!receiver) throw_null_pointer(call->thread);
+    return receiver ? receiver->klass : NULL;
+}
+
+/* Each instruction is a call site of its own. Of several attempts to link it, the first to end counts (JVMS 6.5). */
+static Step bind_dynamic(const Call *call, LinkedCall linked, bool has_receiver) {
+    Thread *thread = call->thread;
+    if (call->position->step != STEP_link_site && call->position->step != STEP_forward) {
+        if (exception_is(thread, vm.known.LinkageError)) take_exception(thread);
+        return call->position->step;
+    }
+    if (!linked.invoker) {
+        call->site->appendix = keep_linkage_error(thread, call->caller);
+        if (call->site->appendix) settle_site(call->frame, (Insn *)call->site, STEP_fail_again, NULL);
+        return NO_STEP;
+    }
+    if (!linked.appendix) return bind(call, has_receiver ? CALL_DIRECT : CALL_STATIC, linked.invoker, NULL);
+    call->site->routine = routine_of(linked.invoker);
+    call->site->appendix = linked.appendix;
+    return become(call, has_receiver ? CALL_HANDLE : CALL_DYNAMIC, NULL);
+}
+
+static Step link_dynamic(const Call *call, LinkedCall linked, bool has_receiver) {
+    if (linked.invoker && !initialize_class(call->thread, linked.invoker->owner)) linked.invoker = NULL;
+    return bind_dynamic(call, linked, has_receiver);
+}
+
+static Step link_polymorphic(const Call *call, uint16_t index) {
+    Method *intrinsic =
+        polymorphic_intrinsic(call->resolved->info->name, pool_member(call->caller->file, index).descriptor);
+    if (intrinsic) return bind(call, method_is(intrinsic, ACC_STATIC) ? CALL_STATIC : CALL_DIRECT, intrinsic, NULL);
+    return link_dynamic(call, link_polymorphic_call(call->thread, call->caller, index, call->resolved), true);
+}
+
+static bool check_direct_superinterface(const Call *call) {
+    const Class *caller = call->caller, *referenced = call->referenced;
+    bool allowed = !class_is_interface(referenced) || referenced == caller || caller->loader->reflective;
+    for (uint32_t i = 0; !allowed && i < caller->interface_count; i++) allowed = caller->interfaces[i] == referenced;
+    if (allowed) return true;
+    SCRATCH_ARENA(scratch);
+    throw_new(call->thread, "java/lang/IncompatibleClassChangeError",
+              "Interface method reference: '%s', is in an indirect superinterface of %s",
+              method_name(&scratch, call->resolved), class_name(&scratch, caller));
+    return false;
+}
+
+static Step link_special(const Call *call) {
+    if (!check_direct_superinterface(call)) return NO_STEP;
+    Method *selected = select_special(call->thread, call->caller, call->referenced, call->resolved);
+    if (!selected) return NO_STEP;
+    if (!class_is_interface(call->caller) || method_is_constructor(selected))
+        return bind(call, CALL_DIRECT, selected, NULL);
+    /* The verifier lets any object pass for an interface. */
+    const Class *receiver = receiver_class(call);
+    if (!receiver) return NO_STEP;
+    if (!is_subtype(receiver, call->caller)) {
+        SCRATCH_ARENA(scratch);
+        throw_new(call->thread, "java/lang/IllegalAccessError",
+                  "Receiver class %s must be the current class or a subtype of interface %s",
+                  class_name(&scratch, receiver), class_name(&scratch, call->caller));
+        return NO_STEP;
+    }
+    cache_receiver(call->site, call->caller, receiver);
+    return bind(call, CALL_CACHED, selected, NULL);
+}
+
+/* A site caches its first receiver, and goes through the tables once it has met a second. */
+static Step link_virtual(const Call *call) {
+    Class *interface = class_is_interface(call->referenced) ? call->referenced : NULL;
+    Method *resolved = call->resolved;
+    if (!interface && (method_is_monomorphic(resolved) || resolved->vtable_index == NO_VTABLE_INDEX) &&
+        !class_is_interface(resolved->owner))
+        return bind(call, CALL_DIRECT, resolved, NULL);
+    Class *receiver = receiver_class(call);
+    Method *selected = receiver ? select_method(call->thread, receiver, resolved, interface) : NULL;
+    if (!selected) return NO_STEP;
+    CallInsn *site = call->site;
+    if (call->position->step == STEP_link_site) {
+        if (!interface && (call->referenced->access & ACC_FINAL) && !call->referenced->component)
+            return bind(call, CALL_DIRECT, selected, NULL);
+        cache_receiver(site, call->caller, receiver);
+        return bind(call, CALL_CACHED, selected, NULL);
+    }
+    bool has_index = !interface && resolved->vtable_index != NO_VTABLE_INDEX;
+    const Selector *selector = has_index ? NULL : selector_for(call->referenced, resolved);
+    remember_selection(receiver, resolved, selector, routine_of(selected));
+    site->receiver = NULL;
+    if (has_index)
+        site->vtable_index = (size_t)resolved->vtable_index;
+    else
+        site->selector = selector;
+    return become(call, has_index ? CALL_VIRTUAL : CALL_INTERFACE, NULL);
+}
+
+static ReferenceKind kind_of(Opcode opcode) {
+    switch (opcode) {
+    case OP_invokestatic: return REF_invokeStatic;
+    case OP_invokespecial: return REF_invokeSpecial;
+    case OP_invokevirtual: return REF_invokeVirtual;
+    default: return REF_invokeInterface;
+    }
+}
+
+Step link_call(Thread *thread, Frame *frame, CallInsn *site, const Instruction *bytecode) {
+    Class *caller = frame->routine->method->owner;
+    Call call = {thread, frame, site, position_of(frame, (Insn *)site), caller, NULL, NULL};
+    uint16_t index = bytecode->index;
+    if (bytecode->opcode == OP_invokedynamic) return link_dynamic(&call, link_call_site(thread, caller, index), false);
+    call.resolved = pool_method(thread, caller, index);
+    if (!call.resolved) return NO_STEP;
+    call.referenced = pool_class(thread, caller, caller->file->constants[index].first);
+    ReferenceKind kind = kind_of(bytecode->opcode);
+    if (!check_invocation(thread, kind, call.referenced, call.resolved)) return NO_STEP;
+    if (is_signature_polymorphic(call.resolved)) return link_polymorphic(&call, index);
+    Class *owner = call.resolved->owner;
+    if (kind == REF_invokeStatic)
+        return initialize_class(thread, owner) ? bind(&call, CALL_STATIC, call.resolved, owner) : NO_STEP;
+    /* A call on null can get here before the method's class has any instance, and so before it is verified. */
+    if (owner->state < CLASS_LINKED && !link_class(thread, owner)) return NO_STEP;
+    return kind == REF_invokeSpecial ? link_special(&call) : link_virtual(&call);
+}
+
+Routine *link_polymorphic_target(Thread *thread, const Frame *frame) {
+    PolymorphicKind kind = polymorphic_kind(frame->routine->method);
+    Method *target = polymorphic_target(frame, kind);
+    Class *owner = target->owner;
+    if (method_is(target, ACC_STATIC)) return initialize_class(thread, owner) ? routine_of(target) : NULL;
+    if (kind != POLYMORPHIC_LINK_TO_VIRTUAL && kind != POLYMORPHIC_LINK_TO_INTERFACE) return routine_of(target);
+    Class *receiver = frame_locals(frame)->ref->klass;
+    Method *selected = select_method(thread, receiver, target, class_is_interface(owner) ? owner : NULL);
+    if (!selected) return NULL;
+    if (target->vtable_index == NO_VTABLE_INDEX) target->selector = selector_for(owner, target);
+    remember_selection(receiver, target, target->selector, routine_of(selected));
+    return routine_of(selected);
+}

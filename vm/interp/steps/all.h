@@ -1,0 +1,31 @@
+/* Every step as a function step_NAME, and the means to make a handler of some of them. */
+#pragma once
+
+#include "vm/interp/steps/arithmetic.h"
+#include "vm/interp/steps/calls.h"
+#include "vm/interp/steps/control.h"
+#include "vm/interp/steps/objects.h"
+
+#define STEP_FUNCTION(name, call)                                                                                      \
+    INLINE Outcome step_##name(Registers *r) { return call; }
+#define SINGLE(name) STEP_FUNCTION(name, name(r))
+#define SLOW(name) STEP_FUNCTION(name, leave_for(r, slow_##name))
+#define STEP(name, family, variant, form) STEP_FUNCTION(name, family(r, variant, form))
+#include "vm/interp/steps.def"
+
+#define GO_TO(handler)                                                                                                 \
+    __attribute__((musttail)) return (handler)(r.pc, r.frame, r.thread, r.budget, r.acc, r.double_acc, r.float_acc)
+
+/* Each way out has a jump of its own, which the processor predicts on its own. */
+#define RUN(name)                                                                                                      \
+    switch (step_##name(&r)) {                                                                                         \
+    case JUMPED: GO_TO(r.pc->handler);                                                                                 \
+    case LEFT: GO_TO(r.slow_path);                                                                                     \
+    case FELL: break;                                                                                                  \
+    }
+
+#define HANDLER(name, steps)                                                                                           \
+    static HANDLER_ABI void name(HANDLER_PARAMETERS) {                                                                 \
+        Registers r = {pc, frame, thread, budget, acc, double_acc, float_acc, NULL};                                   \
+        steps GO_TO(r.pc->handler);                                                                                    \
+    }
