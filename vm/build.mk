@@ -9,3 +9,5 @@ $(BUILD)/lib/jvmdiff/libjvm.so: $(VM_OBJECTS) vm/launch/exports.map
 
 $(BUILD)/bin/jvmdiff-java: $(BUILD)/obj/vm/launch/main.o $(BUILD)/obj/vm/base/memory.o | $(BUILD)/lib/jvmdiff/libjvm.so
 	$(call step,LINK)$(LINK) $^ -L$(JDK)/lib -Wl,-rpath,$(JDK)/lib -ljli -o $@
+
+all: $(BUILD)/bin/jvmdiff-java

@@ -44,6 +44,9 @@ Slot invoke(Thread *thread, Method *method, const Slot *arguments) {
 }
 
 Slot invoke_list(Thread *thread, Method *method, Handle receiver, va_list arguments) {
+    /* The launcher calls main through here. */
+    if (UNLIKELY(vm.options.gc_stride) && strcmp(method->info->name, "main") == 0)
+        heap_start_stress(vm.options.gc_stride);
     Slot slots[MAX_ARGUMENT_SLOTS], *next = slots;
     if (!method_is(method, ACC_STATIC)) next++->ref = deref(receiver);
     for (const char *type = method->info->descriptor + 1; *type != ')'; type = descriptor_skip(type)) {

@@ -22,6 +22,10 @@ static inline ValueType value_type(char letter) {
     }
 }
 
+/* Types that need no steps of their own. */
+static inline ValueType loaded_as(ValueType type) { return type == TYPE_L ? TYPE_J : type; }
+static inline ValueType stored_as(ValueType type) { return type == TYPE_S ? TYPE_C : type; }
+
 typedef enum { FROM_SLOT, FROM_ACC, FROM_INSN } Source;
 
 /* A form has two bits for each input's Source. */

@@ -84,7 +84,6 @@ INLINE Outcome return_value(Registers *r, ValueType type, unsigned form) {
 /* The first instruction of a routine that has a leaf, for the calls that did not know. */
 INLINE Outcome run_leaf(Registers *r) {
     LeafResult result = r->frame->routine->leaf(frame_locals(r->frame), r->thread);
-    set_any_result(r, result.bits);
     if (UNLIKELY(!result.done)) return advance(r, 1);
     pop_frame(r);
     set_any_result(r, result.bits);

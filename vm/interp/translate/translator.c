@@ -1,0 +1,64 @@
+#include "vm/interp/translate/translator.h"
+
+#include "vm/interp/sequences.h"
+
+Insn *emit(Translator *t, Step step) {
+    VEC_PUSH(t->positions, (Position){(uint16_t)t->offset, (uint16_t)step, (uint16_t)step, (uint16_t)t->lazy,
+                                      (int16_t)t->cached, t->in_prologue});
+    VEC_PUSH(t->insns, (Insn){0});
+    t->producer = NO_INSN;
+    return &VEC_LAST(t->insns);
+}
+
+Insn *emit_continuation(Translator *t) { return emit(t, STEP_continuation) - 1; }
+
+void link_later(Translator *t, const Insn *insn) { t->positions.items[insn - t->insns.items].step = STEP_link_site; }
+
+void aim(Translator *t, Insn *insn, uint32_t target) {
+    insn->dst = (int32_t)target;
+    VEC_PUSH(t->jumps, (uint32_t)(insn - t->insns.items));
+}
+
+void place_label(Translator *t) {
+    bool jumps_here =
+        t->insns.count && VEC_LAST(t->positions).step == STEP_jump && VEC_LAST(t->insns).dst == (int32_t)t->offset;
+    if (jumps_here && !t->routine->plain) {
+        t->insns.count--;
+        t->positions.count--;
+        t->jumps.count--;
+    }
+    t->labels[t->offset] = (uint32_t)t->insns.count;
+    if (t->marks[t->offset] & MARK_LANDING) VEC_PUSH(t->landings, (Landing){t->offset, (uint32_t)t->insns.count});
+}
+
+static void resolve_jump(Translator *t, uint32_t index) {
+    Insn *insn = &t->insns.items[index];
+    int32_t *displacements = &insn->dst;
+    uint32_t count = 1;
+    if (step_table[t->positions.items[index].step].family == FAMILY_select_case) {
+        SwitchTable *table = insn->pointer;
+        displacements = table->displacements;
+        count += table->count;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        displacements[i] = ((int32_t)t->labels[displacements[i]] - (int32_t)index) * (int32_t)sizeof(Insn);
+}
+
+Routine *finish_routine(Translator *t) {
+    VEC_FOREACH (index, t->jumps) resolve_jump(t, *index);
+    size_t length = t->insns.count;
+    Routine *routine = arena_alloc(t->arena, sizeof *routine + length * sizeof(Insn));
+    *routine = *t->routine;
+    memcpy(routine->code, t->insns.items, length * sizeof(Insn));
+    routine->length = (uint32_t)length;
+    routine->positions = arena_copy(t->arena, t->positions.items, length * sizeof(Position));
+    routine->landings = arena_copy(t->arena, t->landings.items, t->landings.count * sizeof(Landing));
+    routine->landing_count = (uint32_t)t->landings.count;
+    for (uint32_t i = 0; i < length; i++)
+        if (routine->positions[i].step != STEP_continuation) choose_handler(routine, i);
+    VEC_FREE(t->insns);
+    VEC_FREE(t->positions);
+    VEC_FREE(t->landings);
+    VEC_FREE(t->jumps);
+    return routine;
+}
