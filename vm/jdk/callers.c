@@ -75,12 +75,12 @@ JVM_FUNCTION(jobject, JVM_GetStackAccessControlContext, JNIEnv *env, jclass klas
          at = caller_of(at))
         hold_once(thread, first, at.method->owner->protection_domain);
     bool privileged = at.method != NULL;
-    const Class *caller = privileged ? class_of_mirror(activation_local(at, CALLER_LOCAL, true)->ref) : NULL;
+    const Class *caller = privileged ? class_of_mirror(activation_local(at, CALLER_LOCAL)->ref) : NULL;
     if (caller) hold_once(thread, first, caller->protection_domain);
 
     Handle domains =
         thread->handle_top > first ? gather_handles(thread, first, "java/security/ProtectionDomain") : NULL;
-    Handle given = privileged ? hold(thread, activation_local(at, CONTEXT_LOCAL, true)->ref) : NULL;
+    Handle given = privileged ? hold(thread, activation_local(at, CONTEXT_LOCAL)->ref) : NULL;
     if (thread->exception || (privileged && !domains && !given)) return NULL;
     Handle context = hold_new(thread, "java/security/AccessControlContext");
     if (!context) return NULL;

@@ -198,6 +198,7 @@ Routine *translate(Arena *arena, Method *method, bool plain) {
                     .file = method->owner->file,
                     .routine = &header,
                     .falls = true,
+                    .producer = NO_INSN,
                     .lazy_limit = plain ? 0 : LAZY_LIMIT};
     Depths depths;
     if (method_is(method, ACC_NATIVE)) {
