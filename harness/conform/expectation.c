@@ -86,11 +86,11 @@ bool expectations_write(const Suite *suite, GError **error) {
     return true;
 }
 
-/* `marks` are lines of LABEL | REASON. A label is the first word of a line of output. */
+/* `marks` are lines of LABEL | REASON, or LABEL | REASON | INSTEAD. A label is the first word of a line of output. */
 static char *reason_for_line(char **marks, const char *expected, const char *actual) {
     for (char **mark = marks; *mark; mark++) {
-        g_auto(GStrv) parts = g_strsplit(*mark, "|", 2);
-        if (line_says_nothing(*mark) || !parts[1]) continue;
+        g_auto(GStrv) parts = g_strsplit(*mark, "|", 3);
+        if (line_says_nothing(*mark) || !parts[1] || (parts[2] && !strstr(actual, g_strstrip(parts[2])))) continue;
         g_autofree char *start = g_strconcat(g_strstrip(parts[0]), " ", NULL);
         if (g_str_has_prefix(expected, start) && g_str_has_prefix(actual, start)) return g_strdup(g_strstrip(parts[1]));
     }
@@ -98,7 +98,8 @@ static char *reason_for_line(char **marks, const char *expected, const char *act
 }
 
 bool expectation_choice(const SuiteCase *entry, char **actual, char **reason, GError **error) {
-    *reason = g_strdup(entry->choice);
+    g_autofree char *all = g_strjoinv("\n", actual);
+    *reason = entry->choice.reason && strstr(all, entry->choice.instead) ? g_strdup(entry->choice.reason) : NULL;
     g_autofree char *path = g_build_filename(entry->path, "choices.txt", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS) || g_strv_length(actual) != g_strv_length(entry->expected)) return true;
     g_auto(GStrv) marks = lines_of_file(path, error);

@@ -1,7 +1,6 @@
 #include "harness/conform/suite.h"
 
 #include "harness/conform/lines.h"
-#include "harness/conform/table.h"
 #include "oracle/files.h"
 #include "oracle/load/compile.h"
 #include "oracle/load/gather.h"
@@ -32,9 +31,9 @@ static bool add_table(Suite *suite, const char *name, const char *path, GError *
         TableCase *row = &g_array_index(rows, TableCase, i);
         SuiteCase *added = add_case(suite, g_build_filename(name, row->name, NULL), path, false);
         added->row = strrchr(added->name, '/') + 1;
-        added->choice = g_steal_pointer(&row->choice);
+        added->choice = row->choice;
         added->files = row->files;
-        row->files = (Case){0};
+        *row = (TableCase){.name = row->name};
     }
     return rows != NULL;
 }
@@ -187,7 +186,7 @@ void suite_clear(Suite *suite) {
         g_free(entry->section);
         g_free(entry->path);
         g_free(entry->expectation);
-        g_free(entry->choice);
+        choice_clear(&entry->choice);
         g_strfreev(entry->expected);
         case_free(&entry->files);
         loaded_case_clear(&entry->loaded);

@@ -1,6 +1,7 @@
 /* The cases in a folder: programs, other classes, and the rows of tables. docs/conformance.md says how they lie. */
 #pragma once
 
+#include "harness/conform/table.h"
 #include "oracle/drive/trial.h"
 #include "oracle/load/load.h"
 
@@ -10,7 +11,7 @@ typedef struct {
     char *path;        /* of its folder, file or table */
     char *expectation; /* the path of the file that holds what is expected */
     const char *row;   /* the end of the name, if it is a row's */
-    char *choice;      /* of a row: why the specification allows another result, or NULL */
+    Choice choice;     /* of a row */
     char **expected;   /* lines, or NULL if there are none yet */
     bool selected;
     Case files;

@@ -63,8 +63,9 @@ static bool read_defaults(Reader *reader, GError **error) {
     }
 }
 
-static bool add_case(Reader *reader, const char *name, const char *choice, Case files, GError **error) {
-    TableCase added = {g_strdup(name), choice && *choice ? g_strdup(choice) : NULL, files};
+static bool add_case(Reader *reader, const char *name, Choice choice, Case files, GError **error) {
+    TableCase added = {.name = g_strdup(name), .files = files};
+    if (choice.reason && *choice.reason) added.choice = (Choice){g_strdup(choice.reason), g_strdup(choice.instead)};
     g_array_append_val(reader->cases, added);
     reader->bytes += case_byte_count(&files);
     if (reader->cases->len > MOST_CASES || reader->bytes > (size_t)MOST_MEGABYTES << 20) {
@@ -90,12 +91,13 @@ static bool fill_files(Reader *reader, const Bindings *bindings, Case sides[2], 
 static bool add_cases(Reader *reader, const char *name, const Bindings *bindings, GError **error) {
     Case sides[2] = {0};
     bool has_pair = false;
-    g_autofree char *choice = template_fill("$choice", bindings, error);
+    g_autofree char *reason = template_fill("$choice", bindings, error);
+    g_autofree char *instead = reason ? template_fill("$instead", bindings, error) : NULL;
     g_autofree char *keeps = g_strconcat(name, ".keeps", NULL);
     g_autofree char *breaks = g_strconcat(name, ".breaks", NULL);
-    bool added = choice && fill_files(reader, bindings, sides, &has_pair, error) &&
-                 (!has_pair || add_case(reader, keeps, NULL, case_copy(&sides[0]), error)) &&
-                 add_case(reader, has_pair ? breaks : name, choice, case_copy(&sides[1]), error);
+    bool added = instead && fill_files(reader, bindings, sides, &has_pair, error) &&
+                 (!has_pair || add_case(reader, keeps, (Choice){0}, case_copy(&sides[0]), error)) &&
+                 add_case(reader, has_pair ? breaks : name, (Choice){reason, instead}, case_copy(&sides[1]), error);
     case_free(&sides[0]);
     case_free(&sides[1]);
     return added;
@@ -158,10 +160,15 @@ static bool read_block(Reader *reader, GError **error) {
     }
 }
 
+void choice_clear(Choice *choice) {
+    g_free(choice->reason);
+    g_free(choice->instead);
+}
+
 static void table_case_clear(void *data) {
     TableCase *made = data;
     g_free(made->name);
-    g_free(made->choice);
+    choice_clear(&made->choice);
     case_free(&made->files);
 }
 
@@ -175,6 +182,7 @@ GArray *table_expand(char **lines, GError **error) {
     g_array_set_clear_func(cases, table_case_clear);
     bind(defaults, "version = 61", NULL);
     bind(defaults, "choice =", NULL);
+    bind(defaults, "instead =", NULL);
     Reader reader = {.lines = lines, .templates = templates, .defaults = defaults, .cases = cases, .names = names};
     while (lines[reader.next]) {
         if (read_block(&reader, error)) continue;

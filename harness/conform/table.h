@@ -7,9 +7,17 @@
 /* The class of a row's case that is driven. The others are there for it to use. */
 #define TABLE_CLASS "T"
 
+/* A result that is only HotSpot's way. */
+typedef struct {
+    char *reason;  /* why another is allowed; NULL if none is */
+    char *instead; /* what any other result has to hold, which may be "" */
+} Choice;
+
+void choice_clear(Choice *choice);
+
 typedef struct {
     char *name;
-    char *choice; /* why the specification allows another result, or NULL */
+    Choice choice;
     Case files;
 } TableCase;
 
