@@ -21,6 +21,19 @@ static ptrdiff_t find_lock(const Thread *thread, const Frame *frame, bool for_me
     return -1;
 }
 
+static bool frame_holds(const Thread *thread, const Frame *frame, const Object *object) {
+    VEC_FOREACH (lock, thread->locks)
+        if (lock->frame == frame && lock->object == object) return true;
+    return false;
+}
+
+/* As in HotSpot, a synchronized method that has exited its own monitor leaves with the next one that it enters. */
+void lock_object(Thread *thread, Frame *frame, Object *object) {
+    bool stands_in = method_is(frame->routine->method, ACC_SYNCHRONIZED) && find_lock(thread, frame, true) < 0 &&
+                     !frame_holds(thread, frame, object);
+    monitor_enter(thread, object, frame, stands_in);
+}
+
 static bool unlock_method(Thread *thread, const Frame *frame) {
     if (!method_is(frame->routine->method, ACC_SYNCHRONIZED)) return true;
     ptrdiff_t index = find_lock(thread, frame, true);

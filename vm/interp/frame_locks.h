@@ -6,6 +6,9 @@
 /* Enters the monitor of a synchronized method that has just been called. */
 void lock_method(Thread *thread, Frame *frame);
 
+/* monitorenter, on an object that is not null. */
+void lock_object(Thread *thread, Frame *frame, Object *object);
+
 /* Exits a synchronized method's monitor. Throws if it is not held, or if the frame holds others, which it then keeps.
  */
 void unlock_returning_frame(Thread *thread, Frame *frame);

@@ -199,7 +199,7 @@ SLOW_PATH(unlock_method) {
 SLOW_PATH(lock) {
     Object *object = first_input(frame, pc).ref;
     if (object)
-        monitor_enter(thread, object, frame, false);
+        lock_object(thread, frame, object);
     else
         throw_null_pointer(thread);
     return pc + 1;

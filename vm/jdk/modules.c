@@ -69,7 +69,7 @@ JVM_FUNCTION(void, JVM_DefineModule, JNIEnv *env, jobject object, jboolean open,
 
 JVM_FUNCTION(void, JVM_SetBootLoaderUnnamedModule, JNIEnv *env, jobject module) {
     ENTER_VM(env);
-    store_metadata_ref(&vm.classes.boot_unnamed_module, deref(module));
+    vm.classes.boot_unnamed_module = deref(module);
 }
 
 JVM_FUNCTION(void, JVM_AddReadsModule, JNIEnv *env, jobject from, jobject to) {
