@@ -196,7 +196,7 @@ void fill_body(Body *body) {
 bool take_risk(Body *body) {
     if (!uses(body->program, FEATURE_EXCEPTIONS)) return false;
     /* A throw costs as much as a thousand instructions. */
-    return CHANCE(body, !body->guarded ? 3 : body->repeats > 16 ? 5 : 50);
+    return CHANCE(body, !body->guarded ? 3 : body->repeats > 1000 ? 1 : body->repeats > 16 ? 8 : 50);
 }
 
 bool may_nest_statements(const Body *body) {
