@@ -11,3 +11,18 @@ $(BUILD)/bin/jvmdiff-java: $(BUILD)/obj/vm/launch/main.o $(BUILD)/obj/vm/base/me
 	$(call step,LINK)$(LINK) $^ -L$(JDK)/lib -Wl,-rpath,$(JDK)/lib -ljli -o $@
 
 all: $(BUILD)/bin/jvmdiff-java
+
+# The programs that tests/test_runtime.py runs on this VM and on HotSpot. HotSpot loads the C ones too, so they have no
+# sanitizer's checks, but `embed` has the runtime that libjvm.so may need.
+test-programs: $(addprefix $(BUILD)/runtime/,stamp libnatives.so embed)
+
+$(BUILD)/runtime/stamp: $(wildcard tests/runtime/*.java)
+	$(call step,JAVAC)$(JDK)/bin/javac $(SHORT_RUN:%=-J%) --add-exports java.base/jdk.internal.misc=ALL-UNNAMED \
+		-d $(@D) $^ && touch $@
+
+$(BUILD)/obj/tests/runtime/%.o $(BUILD)/runtime/libnatives.so: SANITIZER_FLAGS :=
+$(BUILD)/runtime/libnatives.so: $(BUILD)/obj/tests/runtime/natives.o
+	$(call step,LINK)$(LINK) -shared $^ -o $@
+
+$(BUILD)/runtime/embed: $(BUILD)/obj/tests/runtime/embed.o
+	$(call step,LINK)$(LINK) $^ -o $@

@@ -6,6 +6,7 @@
 #include "vm/interp/throw.h"
 #include "vm/jdk/members.h"
 #include "vm/jdk/natives.h"
+#include "vm/jni/arrays.h"
 #include "vm/jni/calls.h"
 #include "vm/jni/references.h"
 #include "vm/threads/lifecycle.h"
@@ -152,10 +153,7 @@ static jobject allocate_unconstructed(JNIEnv *env, jobject unsafe, jclass type) 
 static jclass define(JNIEnv *env, jobject unsafe, jstring name, jbyteArray bytes, jint offset, jint length,
                      jobject loader, jobject domain) {
     Thread *thread = thread_of(env);
-    if (offset < 0 || length < 0 || offset > deref(bytes)->length - length) {
-        throw_new(thread, "java/lang/ArrayIndexOutOfBoundsException", NULL);
-        return NULL;
-    }
+    if (!check_array_region(thread, bytes, offset, length)) return NULL;
     SCRATCH_ARENA(scratch);
     char *text = string_text(deref(name));
     Definition definition = {

@@ -1,6 +1,7 @@
 /* The JNI functions on arrays and direct buffers. */
-#include "vm/classes/arrays.h"
+#include "vm/jni/arrays.h"
 
+#include "vm/classes/arrays.h"
 #include "vm/classes/link.h"
 #include "vm/classes/names.h"
 #include "vm/heap/allocate.h"
@@ -79,18 +80,22 @@ static void release_elements(JNIEnv *env, jarray array, void *copy, jint mode) {
     if (mode != JNI_COMMIT) free(copy);
 }
 
+bool check_array_region(Thread *thread, jarray array, jsize start, jsize count) {
+    jsize length = deref(array)->length;
+    if (start >= 0 && count >= 0 && start <= length - count) return true;
+    if (count < 0)
+        throw_new(thread, OUT_OF_BOUNDS, "Length %d is negative", count);
+    else
+        throw_new(thread, OUT_OF_BOUNDS, "Array region %d..%lld out of bounds for length %d", start,
+                  (long long)start + count, length);
+    return false;
+}
+
 static void copy_region(JNIEnv *env, jarray array, jsize start, jsize count, void *buffer, bool into_array) {
     ENTER_JNI(env);
-    const Object *object = deref(array);
-    if (count < 0) {
-        throw_new(thread, OUT_OF_BOUNDS, "Length %d is negative", count);
-    } else if (start < 0 || start > object->length - count) {
-        throw_new(thread, OUT_OF_BOUNDS, "Array region %d..%lld out of bounds for length %d", start,
-                  (long long)start + count, object->length);
-    } else if (count) {
-        char *region = ELEMENTS(char, object) + size_of_elements(object, start);
-        memmove(into_array ? region : buffer, into_array ? buffer : region, size_of_elements(object, count));
-    }
+    if (!check_array_region(thread, array, start, count) || !count) return;
+    char *region = ELEMENTS(char, deref(array)) + size_of_elements(deref(array), start);
+    memmove(into_array ? region : buffer, into_array ? buffer : region, size_of_elements(deref(array), count));
 }
 
 #define PRIMITIVE(Name, Type, letter, member)                                                                          \

@@ -136,12 +136,9 @@ static bool register_native(Thread *thread, const Class *klass, const JNINativeM
         return true;
     }
     SCRATCH_ARENA(scratch);
-    if (method)
-        throw_new(thread, "java/lang/NoSuchMethodError", "Method '%s' is not declared as native",
-                  method_signature(&scratch, klass, entry->name, entry->signature));
-    else
-        throw_new(thread, "java/lang/NoSuchMethodError", "Method %s.%s%s not found", class_name(&scratch, klass),
-                  entry->name, entry->signature);
+    throw_new(thread, "java/lang/NoSuchMethodError", "Method '%s' %s",
+              method_signature(&scratch, klass, entry->name, entry->signature),
+              method ? "is not declared as native" : "name or signature does not match");
     return false;
 }
 

@@ -1,0 +1,152 @@
+"""Threads, memory, JNI and the launcher. The programs in tests/runtime run on our VM and on HotSpot, which must agree."""
+
+import os
+import subprocess
+import zipfile
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+HOTSPOT = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xlog:disable"]
+PROGRAMS = {
+    "Monitors": [],
+    "Threads": [],
+    "References": [],
+    "Exhaustion": ["-Xmx16m", "-XX:MaxDirectMemorySize=4m"],
+    "Libraries": [],
+    "UnsafeAccess": ["--add-exports", "java.base/jdk.internal.misc=ALL-UNNAMED"],
+    "Messages": [],
+    "Natives": [],
+}
+ENDINGS = {"return": 0, "exit": 3, "exit-elsewhere": 5, "halt": 7, "throw": 1, "signal": 143}
+
+
+def run(*command, env=None, cwd=None):
+    """The exit status, standard output and standard error."""
+    done = subprocess.run(command, capture_output=True, timeout=600, cwd=cwd, env={**os.environ, **(env or {})})
+    return done.returncode, *(text.decode(errors="backslashreplace") for text in (done.stdout, done.stderr))
+
+
+@pytest.fixture(scope="module")
+def programs(build):
+    return build / "runtime"
+
+
+@pytest.fixture
+def same(java, jvmdiff_java, tmp_path):
+    """same(*arguments, status=0) checks that both VMs print the same and end with that status."""
+
+    def check(*arguments, status=0, modes=([],), env=None):
+        expected = run(java, *HOTSPOT, *arguments, env=env, cwd=tmp_path)
+        assert expected[0] == status and any(expected[1:])
+        for mode in modes:
+            assert run(jvmdiff_java, *mode, *arguments, env=env, cwd=tmp_path) == expected, mode
+
+    return check
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+def test_program_behaves_as_on_hotspot(same, programs, program):
+    modes = [[], ["-Xplain", "-Xseed:1"]] + ([] if program == "Exhaustion" else [["-Xgcstress:7"]])
+    same(*PROGRAMS[program], f"-Djava.library.path={programs}", "-cp", programs, program, modes=modes)
+
+
+def test_the_test_library_calls_every_jni_function_that_returns(root, jdk):
+    header = (jdk / "include/jni.h").read_text()
+    table = header[header.index("struct JNINativeInterface_ {") : header.index("struct JNIEnv_ {")]
+    functions = {part.split(")")[0] for part in table.split("(JNICALL *")[1:]}
+    include = [f"-I{jdk}/include", f"-I{jdk}/include/linux"]
+    _, source, _ = run("clang-19", "-E", *include, root / "tests/runtime/natives.c")
+    assert {name for name in functions if f"(*env)->{name.strip()}(" not in source} == {"FatalError"}
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_program_ends_as_on_hotspot(same, programs, ending):
+    same("-cp", programs, "Endings", ending, status=ENDINGS[ending])
+
+
+@pytest.mark.parametrize("ending", ["return", "exit"])
+def test_embedding_behaves_as_on_hotspot(build, jdk, programs, ending):
+    ours, hotspot = (
+        run(programs / "embed", folder / "libjvm.so", f"-Djava.class.path={programs}", ending)
+        for folder in (build / "lib/jvmdiff", jdk / "lib/server")
+    )
+    assert ours == hotspot and ours[0] == ENDINGS[ending]
+
+
+def test_a_seed_replays_its_interleaving(jvmdiff_java, programs):
+    first, again, other = (run(jvmdiff_java, f"-Xseed:{seed}", "-cp", programs, "Race") for seed in (1, 1, 2))
+    assert first == again != other
+    assert sorted(first[1]) == sorted(other[1]) == sorted("012" * 2000 + "\n")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "-Da=1=2 -Db -Da=3 -ea -da:Show -Xss2m -Xms8m -server -Xshare:off",
+        "-esa -ea:... -da:java.util... -XX:-ShowCodeDetailsInExceptionMessages",
+        "--add-opens java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
+        "--limit-modules java.base -Xbootclasspath/a:absent -Xbootclasspath/a:{programs}",
+    ],
+)
+def test_options_set_what_they_do_on_hotspot(same, programs, options):
+    same(*options.format(programs=programs).split(), "-cp", programs, "Settings", "-zero", "", "two words")
+
+
+def test_options_come_from_files_and_the_environment(same, programs, tmp_path):
+    (tmp_path / "options").write_text(f'-cp {programs}\r\n# a comment\n"-Db=from a file"\n')
+    same("@options", "Settings", env={"JAVA_TOOL_OPTIONS": " -ea\t-Da='x y'z ", "JDK_JAVA_OPTIONS": "-da:Show"})
+
+
+def test_jar_runs(same, programs, tmp_path):
+    with zipfile.ZipFile(tmp_path / "program.jar", "w", zipfile.ZIP_DEFLATED) as jar:
+        jar.writestr("META-INF/MANIFEST.MF", "Main-Class: Settings\nAdd-Opens: java.base/java.lang\n")
+        for path in programs.glob("S*.class"):
+            jar.write(path, path.name)
+    same("-jar", "program.jar")
+
+
+def test_module_runs(same):
+    same("-m", "jdk.jartool/sun.tools.jar.Main", "--version")
+
+
+def test_source_file_runs(same):
+    same(Path(__file__).parent / "runtime/Source.java", "argument", status=1)
+
+
+def test_missing_main_class_is_reported(same):
+    same("Absent", status=1)
+
+
+@pytest.mark.parametrize(
+    ("option", "reason"),
+    [
+        ("-agentlib:jdwp=help", "JVMTI"),
+        ("-javaagent:agent.jar", "JVMTI"),
+        ("-XX:StartFlightRecording=duration=1s", "JFR"),
+        ("-XX:+DisableExplicitGC", "Unrecognized"),
+        ("-eager", "Unrecognized"),
+        ("-zero", "another VM"),
+        ("-Xmx1k", "at least"),
+        ("-Xmx99999999999999999t", "size"),
+        ("-Xss-1", "size"),
+        ("-Xgcstress:0", "positive"),
+        ("-Xseed:x", "number"),
+    ],
+)
+def test_bad_option_is_refused_by_name(jvmdiff_java, option, reason):
+    status, out, errors = run(jvmdiff_java, option, "-version")
+    assert (status, out) == (1, "")
+    assert option in errors.splitlines()[0] and reason in errors.splitlines()[0]
+
+
+@settings(max_examples=40)
+@given(
+    st.sampled_from(["-Xmx", "-Xss", "-Xseed:", "-Xgcstress", "-ea", "-D", "--patch-module=", "-XX:", "'"]),
+    st.text("019kgt:.=+-'\" ", max_size=24),
+)
+def test_no_option_text_crashes_the_parser(jvmdiff_java, name, value):
+    status, _, errors = run(jvmdiff_java, "-Xstop-here", "-version", env={"JAVA_TOOL_OPTIONS": name + value})
+    assert status == 1 and "Could not create the Java Virtual Machine" in errors
