@@ -226,12 +226,11 @@ static void set_defaults(void) {
     options->java_home = JDK_HOME;
     options->stack_size = DEFAULT_STACK_SIZE;
     options->max_heap_size = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 4;
-    const char *class_path = getenv("CLASSPATH");
     const Property properties[] = {
         {"java.home", JDK_HOME},
         {"sun.boot.library.path", JDK_HOME "/lib"},
         {"java.library.path", library_path()},
-        {"java.class.path", class_path ? keep(class_path) : ""},
+        {"java.class.path", ""},
         {"java.vm.specification.name", "Java Virtual Machine Specification"},
         {"java.vm.specification.vendor", "Oracle Corporation"},
         {"java.vm.specification.version", "17"},
