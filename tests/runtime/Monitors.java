@@ -22,6 +22,26 @@ public class Monitors {
         Show.show("exclusion", counter);
     }
 
+    /** The other thread holds the lock all but a moment of the time. */
+    static void noStarvation() throws Exception {
+        counter = 0;
+        Thread hog = Show.start(() -> {
+            while (true) {
+                synchronized (lock) {
+                    if (counter == 5) return;
+                    Thread.yield();
+                }
+            }
+        });
+        for (int i = 0; i < 5; i++) {
+            Thread.yield();
+            synchronized (lock) {
+                counter++;
+            }
+        }
+        hog.join();
+    }
+
     static void misuse() {
         Show.attempt("wait without the lock", lock::wait);
         Show.attempt("notify without the lock", lock::notify);
@@ -112,6 +132,7 @@ public class Monitors {
 
     public static void main(String[] args) throws Exception {
         exclusion();
+        noStarvation();
         misuse();
         waitRestoresEveryEntry();
         interrupts();

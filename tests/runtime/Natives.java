@@ -75,6 +75,8 @@ public class Natives {
     static native double onTheStack(int a, long b, short c, char d, Object e, boolean f, byte g, float h, double i,
                                     float j, double k, float l, double m, float n, double o, float p);
     static native void recurse();
+    static native void spinUntilSet();
+    static volatile boolean set;
     synchronized native boolean holdsOwnLock();
     native void missing(long[][] values, String text);
 
@@ -95,6 +97,8 @@ public class Natives {
         references();
         Show.attempt("thrown", Natives::exceptions);
         threads(new Object());
+        Show.start(() -> set = true);
+        spinUntilSet();
         registration();
         Show.show("names", overloaded(new int[3]), overloaded("four"), under_score$\u00e9());
         Show.show("results", truthy(2), truthy(0x100), lowByte(0x180));

@@ -328,6 +328,11 @@ NATIVE(jdouble, onTheStack, jint a, jlong b, jshort c, jchar d, jobject e, jbool
     return sum;
 }
 
+NATIVE(void, spinUntilSet) {
+    jfieldID set = JNI(GetStaticFieldID, self, "set", "Z");
+    while (!JNI(GetStaticBooleanField, self, set)) continue;
+}
+
 NATIVE(void, recurse) {
     jmethodID recurse = JNI(GetStaticMethodID, self, "recurse", "()V");
     if (recurse) JNI(CallStaticVoidMethod, self, recurse);

@@ -46,7 +46,8 @@ bool monitor_try_enter(Thread *thread, Object *object, Frame *frame, bool for_me
 /* The caller counts among the users, which keeps the monitor attached. */
 static void await_unowned(Thread *thread, Monitor *monitor) {
     ThreadStatus status = thread->status == STATUS_TERMINATED ? STATUS_TERMINATED : STATUS_RUNNABLE;
-    while (monitor->owner) {
+    for (bool was_woken = false; monitor->owner && monitor->owner != thread; was_woken = true) {
+        if (was_woken && !monitor->heir) monitor->heir = thread;
         thread_set_status(thread, STATUS_BLOCKED);
         block_thread(thread, &monitor->entering, NO_DEADLINE);
     }
@@ -65,8 +66,11 @@ void monitor_enter(Thread *thread, Object *object, Frame *frame, bool for_method
 }
 
 static void disown(Monitor *monitor) {
-    monitor->owner = NULL;
-    if (UNLIKELY(monitor->entering.first)) wake_thread(monitor->entering.first);
+    monitor->owner = monitor->heir;
+    if (LIKELY(!monitor->users)) return;
+    Thread *next = monitor->heir ? monitor->heir : monitor->entering.first;
+    monitor->heir = NULL;
+    if (next) wake_thread(next);
 }
 
 void monitor_release(Thread *thread, size_t index) {

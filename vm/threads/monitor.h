@@ -6,6 +6,7 @@
 
 typedef struct {
     Thread *owner;
+    Thread *heir;   /* the next owner: a thread that was woken to enter and came too late, and must not starve */
     uint32_t count; /* the owner's entries */
     uint32_t users; /* threads that wait to enter, or for a notification */
     uint32_t displaced_word, own_word;

@@ -10,7 +10,8 @@ enum {
     QUANTUM = 250000, /* about a millisecond */
     SHORTEST_SEEDED_QUANTUM = 16,
     SEEDED_QUANTUM_DOUBLINGS = 13,
-    PATIENCE_NANOS = 1000000,
+    NATIVE_CALL_COST = 16, /* in units of the budget */
+    PATIENCE_NANOS = 50000,
     SEEDED_PATIENCE_NANOS = 100000000, /* long enough that a busy machine does not change the order */
 };
 
@@ -30,9 +31,10 @@ static uint32_t next_random(void) {
     return hash_bytes(&(uint64_t[]){vm.options.seed, vm.scheduler.random}, 2 * sizeof(uint64_t));
 }
 
-/* Seeded turns are of every order of magnitude, so that both narrow and wide races get their chance. */
+/* Turns vary, or a loop could end each of them while it holds the same lock. Seeded ones are of every order of
+ * magnitude, so that both narrow and wide races get their chance. */
 static int32_t next_quantum(void) {
-    if (!vm.options.seeded) return QUANTUM;
+    if (!vm.options.seeded) return (int32_t)(QUANTUM + next_random() % QUANTUM);
     uint32_t scale = (uint32_t)SHORTEST_SEEDED_QUANTUM << next_random() % SEEDED_QUANTUM_DOUBLINGS;
     return (int32_t)(1 + next_random() % scale);
 }
@@ -127,6 +129,8 @@ void take_turn(Thread *thread) {
         wait_for_turn(thread, NO_DEADLINE);
     }
     unlock();
+    /* Native code may loop over JNI calls until another thread has done something. */
+    if ((thread->budget -= NATIVE_CALL_COST) <= 0) yield_turn(thread);
     errno = native_errno;
 }
 
