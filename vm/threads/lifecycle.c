@@ -1,5 +1,6 @@
 #include "vm/threads/lifecycle.h"
 
+#include "vm/classes/names.h"
 #include "vm/heap/allocate.h"
 #include "vm/interp/code.h"
 #include "vm/interp/invoke.h"
@@ -156,8 +157,11 @@ static void report_uncaught(Thread *thread, Handle peer) {
     if (!uncaught) return;
     call_special(thread, peer, vm.known.Thread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", uncaught);
     if (!thread->exception) return;
-    fputs("Exception thrown from the UncaughtExceptionHandler: ", stderr);
-    dump_throwable(take_exception(thread));
+    SCRATCH_ARENA(scratch);
+    char *name = string_text(get_ref(thread->peer, field_offset(vm.known.Thread, "name")));
+    fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+            class_name(&scratch, take_exception(thread)->klass), name);
+    free(name);
 }
 
 static void end_peer(Thread *thread) {
