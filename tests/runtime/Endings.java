@@ -18,6 +18,7 @@ public class Endings {
         });
         daemon.setDaemon(true);
         daemon.start();
+        Show.show("ending", args[0]);
         switch (args[0]) {
             case "return" -> Show.start(() -> {
                 main.join();

@@ -65,7 +65,7 @@ static bool parse_identity(Parser *parser, Reader *reader) {
         return REJECT(parser, this_class, "Invalid this class index %u", file->this_class);
     file->name = pool_text(file, file->this_class);
     if (parser->expected_name && strcmp(parser->expected_name, file->name) != 0)
-        return REJECT(parser, wrong_name, "%s (wrong name: %s)", file->name, parser->expected_name);
+        return REJECT(parser, wrong_name, "%s (wrong name: %s)", parser->expected_name, file->name);
     if (!file->super_class && is_object(file->name)) return true;
     if (!names_class(parser, file->super_class))
         return REJECT(parser, super_class, "Invalid superclass index %u", file->super_class);

@@ -102,11 +102,11 @@ bool thread_create_peer(Thread *thread, const char *name, Handle group) {
     /* The constructor copies from the current thread, which is this very object. */
     bind_peer(thread, deref(peer));
     FIELD_AT(int32_t, thread->peer, vm.known.Thread_priority) = NORMAL_PRIORITY;
-    FIELD_AT(uint8_t, thread->peer, vm.known.Thread_daemon) = thread->daemon;
     call_special(thread, peer, vm.known.Thread, "<init>",
                  name ? "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V"
                       : "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V",
                  group, text);
+    FIELD_AT(uint8_t, thread->peer, vm.known.Thread_daemon) = thread->daemon;
     /* System.initPhase1 adds the main thread. */
     if (!thread->exception && vm.modules_ready)
         call_special(thread, group, vm.known.ThreadGroup, "add", "(Ljava/lang/Thread;)V", peer);
