@@ -10,6 +10,7 @@ from handmade import NAME, NOP, OBJECT, POP, RET, RETURN, THIS, handmade, jump, 
 
 JUNIT = Path("/usr/share/java/junit4.jar")
 SUPER_CALL = 'aload_0; invokespecial Method java/lang/Object."<init>":"()V";'
+THROW = "aconst_null; athrow;"
 EMPTY_SWITCH = "L: stack_frame_type same; iconst_0; lookupswitch { default: L };"
 # Name: version, method, code, the rule that it breaks. HotSpot has to agree on each.
 EDGES = {
@@ -28,7 +29,7 @@ EDGES = {
     "FailedSuperSharesSubroutine": (
         49,
         '"<init>"',
-        f"jsr S; try t; {SUPER_CALL} endtry t; return; catch t #0; pop; jsr S; aconst_null; athrow; S: astore_1; ret 1;",
+        f"jsr S; try t; {SUPER_CALL} endtry t; return; catch t #0; pop; jsr S; {THROW}; S: astore_1; ret 1;",
         "this_initialized",
     ),
     "EndsInEmptySwitch50": (50, "m", EMPTY_SWITCH, ""),

@@ -13,6 +13,7 @@ import argparse
 import io
 import os
 import re
+import statistics
 import struct
 import subprocess
 import sys
@@ -27,12 +28,11 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / os.environ.get("JVMDIFF_BUILD", "build")
 JDK = Path(os.environ.get("JVMDIFF_JDK") or min(Path("/usr/lib/jvm").glob("java-17-openjdk-*")))
 JARS = ["js", "clojure", "h2", "junit4", "groovy-all", "jython"]
-HOTSPOT = [
-    *(JDK / "bin/java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-StackTraceInThrowable"),
-    *("-XX:-CreateCoredumpOnCrash", f"-XX:ErrorFile={BUILD}/verdicts/crash.log"),
-    *("--add-modules=ALL-SYSTEM", "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED", "-cp", BUILD / "verdicts"),
+HOTSPOT: list[str | Path] = [
+    JDK / "bin/java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-StackTraceInThrowable",
+    "-XX:-CreateCoredumpOnCrash", f"-XX:ErrorFile={BUILD}/verdicts/crash.log",
+    "--add-modules=ALL-SYSTEM", "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED", "-cp", BUILD / "verdicts",
 ]
-VERIFY_ALL = ["-Xshare:off", "-XX:+UnlockDiagnosticVMOptions", "-XX:+BytecodeVerificationLocal"]
 # Whether a class may extend its supertypes is for the VM to judge, which is not at work here.
 BEYOND_THE_PARSER = ("IncompatibleClassChangeError", "IllegalAccessError", "SecurityException")
 MOST_SHOWN = 8
@@ -128,6 +128,12 @@ def image_stream() -> bytes:
     return pack_case([(name, b"") for name in names], len(names))
 
 
+def verifying(sign: str) -> list[str]:
+    """Turns HotSpot's checks on or off for every class, the JDK's own too."""
+    switches = [f"-XX:{sign}BytecodeVerification{origin}" for origin in ("Local", "Remote")]
+    return ["-Xshare:off", "-XX:+UnlockDiagnosticVMOptions", *switches]
+
+
 def compare_image() -> Result:
     return compare(
         image_stream(),
@@ -155,24 +161,30 @@ def jar_mutants(path: Path, seed: int, count: int) -> bytes:
     return mutants(pack_case(jar_classes(path), 0), seed, count)
 
 
+def cpu_seconds(command: list[str | Path], stream: bytes) -> float:
+    before = os.times()
+    run(command, stream)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
 def print_speed() -> None:
-    """HotSpot's counters give elapsed time, so this needs a machine with nothing else to do."""
+    """HotSpot cannot parse without building a class, so the like-for-like figure is what its checks add to that."""
     stream = image_stream()
-    counters = BUILD / "verdicts/counters"
-    run([*HOTSPOT, *VERIFY_ALL, "-XX:+PerfDataSaveToFile", f"-XX:PerfDataSaveFile={counters}", "Verdicts"], stream)
-    listing = run([JDK / "bin/jstat", "-J-Djstat.showUnsupported=true", "-snap", counters.as_uri()])
-    theirs = {name: int(ticks) / 1e9 for name, ticks in re.findall(r"sun\.cls\.(\S+)=(\d+)", listing.decode())}
-    ours = {
-        name: float(value)
-        for name, value in re.findall(r"(\S+) (\S+)", run([BUILD / "tests/flow_speed"], stream).decode())
-    }
-    defining, verifying = theirs["sysClassLoadTime"] + theirs["defineAppClassTime.self"], theirs["classVerifyTime.self"]
-    for title, hotspot, own in (
-        ("parse", defining, ours["parse"]),
-        ("verify", verifying, ours["parse_and_verify"] - ours["parse"]),
-        ("both", defining + verifying, ours["parse_and_verify"]),
+    samples = []
+    for _ in range(5):
+        lines = run([BUILD / "tests/flow_speed"], stream).decode().splitlines()
+        sample = {name: float(seconds) for name, seconds in map(str.split, lines)}
+        sample["ours"] = cpu_seconds([BUILD / "tests/verdicts"], stream)
+        sample["checked"] = cpu_seconds([*HOTSPOT, *verifying("+"), "Verdicts"], stream)
+        sample["unchecked"] = cpu_seconds([*HOTSPOT, *verifying("-"), "Verdicts"], stream)
+        samples.append(sample)
+    time = {name: statistics.median(sample[name] for sample in samples) for name in samples[0]}
+    for title, theirs, ours in (
+        ("whole process", time["checked"], time["ours"]),
+        ("checks alone", time["checked"] - time["unchecked"], time["parse_and_verify"] - time["parse_trusted"]),
     ):
-        print(f"{title:7} HotSpot {hotspot:.2f} s, ours {own:.2f} s: {hotspot / own:.1f} times as fast")
+        print(f"{title}: HotSpot {theirs:.2f} s, ours {ours:.2f} s, {theirs / ours:.1f} times as fast")
 
 
 def report(title: str, result: Result, out: Path) -> bool:

@@ -19,6 +19,8 @@ typedef struct {
 /* The caller frees the result with free. */
 static char *describe_excess(const ClassFile *file, const Code *code, const char *name, const FrameLimit *limit) {
     static const char *const users[] = {
+        [USED_BY_ARGUMENTS] = "the arguments",
+        [USED_BY_INSTRUCTION] = "",
         [USED_BY_HANDLER] = "the exception for the handler",
         [USED_BY_FRAME] = "the stack map frame",
         [USED_BY_VARIABLE] = "the debug table's variable",
@@ -27,13 +29,12 @@ static char *describe_excess(const ClassFile *file, const Code *code, const char
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
     fprintf(out, "%s is %u, but ", name, limit->declared);
+    fputs(users[limit->excess.user], out);
     Instruction instruction;
     if (limit->excess.user == USED_BY_INSTRUCTION && decode_instruction(code->code, limit->excess.offset, &instruction))
         print_instruction(out, file, &instruction);
-    else if (limit->excess.user != USED_BY_ARGUMENTS)
-        fputs(users[limit->excess.user], out);
     if (limit->excess.user == USED_BY_ARGUMENTS)
-        fprintf(out, "the arguments need %u", limit->excess.slots);
+        fprintf(out, " need %u", limit->excess.slots);
     else
         fprintf(out, " at offset %u needs %u", limit->excess.offset, limit->excess.slots);
     fclose(out);

@@ -260,7 +260,7 @@ static void add_long_call(Grower *self) {
     if (PERCENT(85)) return;
     char letter = (char)PICK('I', 'J');
     Opcode opcode = PICK(OP_invokestatic, OP_invokevirtual, OP_invokeinterface);
-    int count = (PICK(255, 256) - (opcode != OP_invokestatic)) / type_slots(letter);
+    int count = (PICK(255, 256) - (opcode != OP_invokestatic)) / (letter == 'J' ? 2 : 1);
     emit(&self->piece, OP_aconst_null);
     for (int i = 0; i < count; i++) emit_bits(&self->piece, letter, 0);
     emit_member(&self->piece, opcode, "T", "m",
