@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+pytest_plugins = ["pytest_jvmdiff"]
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / os.environ.get("JVMDIFF_BUILD", "build")
 JDK = Path(os.environ.get("JVMDIFF_JDK") or min(Path("/usr/lib/jvm").glob("java-17-openjdk-*")))

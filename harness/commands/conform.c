@@ -14,7 +14,7 @@ enum { CASE_SECONDS = 30 };
 typedef struct {
     PanelOptions panel;
     char **only, **skip, **known, *out;
-    int list, json, record;
+    int list, record;
 } Options;
 
 static void options_clear(Options *options) {
@@ -36,7 +36,6 @@ static char **parse(int argc, const char **argv, Options *options, GError **erro
         {"out", 'o', POPT_ARG_STRING, (void *)&options->out, 0, "write junit.xml, the table and the failing cases here",
          "DIR"},
         {"list", 0, POPT_ARG_NONE, &options->list, 0, "print the cases' names, and run none", NULL},
-        {"json", 0, POPT_ARG_NONE, &options->json, 0, "with --list, print a JSON object for each", NULL},
         {"record", 0, POPT_ARG_NONE, &options->record, 0,
          "write what the oracle does (default: " RECORDING_ORACLE ") beside the cases, as what is expected", NULL},
         panel_options(&options->panel),
@@ -46,8 +45,6 @@ static char **parse(int argc, const char **argv, Options *options, GError **erro
     if (!operands) return NULL;
     if (g_strv_length(operands) > 1) {
         fail(error, "conform takes one folder, not also '%s'", operands[1]);
-    } else if (options->json && !options->list) {
-        fail(error, "--json goes with --list; --out DIR writes the results as JSON");
     } else if (options->record && (options->panel.subjects || options->known || options->out)) {
         fail(error, "--record runs only the oracle, so it takes no --subject, --expectations or --out");
     } else {
@@ -111,7 +108,9 @@ static Status run(int argc, const char **argv, GError **error) {
         return STATUS_TROUBLE;
     }
     if (options.list) {
-        publish_list(&suite, options.json);
+        VEC_FOREACH (entry, suite.cases) {
+            if (entry->selected) console_result("%s", entry->name);
+        }
         return STATUS_CLEAN;
     }
     bool live = options.panel.oracle && !options.record;

@@ -117,14 +117,3 @@ bool publish_to_folder(const Conformance *conformance, const char *folder, GErro
            write_text(folder, "conform-failures.txt", known, error) && write_junit(rows, folder, error) &&
            write_failures(conformance, folder, error);
 }
-
-void publish_list(const Suite *suite, bool as_json) {
-    VEC_FOREACH (entry, suite->cases) {
-        if (!entry->selected) continue;
-        g_autoptr(json_t) fields =
-            json_pack("{so so so}", "case", whole_text(entry->name), "expectation", whole_text(entry->expectation),
-                      "choice", whole_text(entry->choice.reason));
-        g_autofree char *json = json_dumps(fields, JSON_ENSURE_ASCII);
-        console_result("%s", as_json ? json : entry->name);
-    }
-}

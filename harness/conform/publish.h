@@ -5,6 +5,3 @@
 
 void publish_to_console(const Conformance *conformance);
 bool publish_to_folder(const Conformance *conformance, const char *folder, GError **error);
-
-/* Prints the selected cases' names, or a JSON object for each that also names its expectation's file. */
-void publish_list(const Suite *suite, bool as_json);
