@@ -11,7 +11,7 @@ Object **keep_linkage_error(Thread *thread, Class *klass) {
     return exception_is(thread, vm.known.LinkageError) ? class_keep(klass, thread->exception) : NULL;
 }
 
-void throw_again(Thread *thread, Object **error) {
+void throw_again(Thread *thread, Object **error, bool with_cause) {
     HANDLE_SCOPE(thread);
     take_exception(thread);
     Handle message = hold(thread, get_ref(*error, vm.known.Throwable_detailMessage));
@@ -19,14 +19,14 @@ void throw_again(Thread *thread, Object **error) {
         (*error)->klass->trusted ? construct(thread, (*error)->klass, "(Ljava/lang/String;)V", message) : *error;
     if (!copy) return;
     Object *cause = get_ref(*error, vm.known.Throwable_cause);
-    if (cause != *error) set_ref(copy, vm.known.Throwable_cause, cause);
+    if (with_cause && cause != *error) set_ref(copy, vm.known.Throwable_cause, cause);
     thread->exception = copy;
 }
 
 static bool failed_before(Thread *thread, const Class *klass, uint16_t index) {
     for (const Failure *failure = klass->failures; failure; failure = failure->next) {
         if (failure->index != index) continue;
-        throw_again(thread, failure->error);
+        throw_again(thread, failure->error, true);
         return true;
     }
     return false;

@@ -22,5 +22,6 @@ Object **pool_object(Thread *thread, Class *klass, uint16_t index);
 /* If the pending exception is a LinkageError, keeps it with the class and returns its slot. Otherwise returns NULL. */
 Object **keep_linkage_error(Thread *thread, Class *klass);
 
-/* Throws a new error with the class, message and cause of one that was kept. */
-void throw_again(Thread *thread, Object **error);
+/* Throws a new error with the class and message of one that was kept. HotSpot repeats the cause for a constant, but not
+ * for a call site. */
+void throw_again(Thread *thread, Object **error, bool with_cause);

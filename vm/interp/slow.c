@@ -93,7 +93,7 @@ SLOW_PATH(throw_object) {
 }
 
 SLOW_PATH(fail_again) {
-    throw_again(thread, ((const CallInsn *)pc)->appendix);
+    throw_again(thread, ((const CallInsn *)pc)->appendix, false);
     return NULL;
 }
 
