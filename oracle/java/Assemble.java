@@ -5,6 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 
@@ -70,7 +72,13 @@ public class Assemble {
     private boolean assemble() {
         if (has(".jasm") && !new org.openjdk.asmtools.jasm.Main(log, "jasm").compile(command(".jasm", "-nowarn")))
             return false;
-        return !has(".jcod") || new org.openjdk.asmtools.jcoder.Main(log, "jcoder").compile(command(".jcod"));
+        if (has(".jcod") && !new org.openjdk.asmtools.jcoder.Main(log, "jcoder").compile(command(".jcod")))
+            return false;
+        // The assemblers report success after an exception of their own, which an unknown instruction causes.
+        Matcher crash = Pattern.compile("fatal exception\\R(.*)").matcher(messages.toString());
+        if (!crash.find()) return true;
+        log.println(crash.group(1) + ": error: the assembler cannot read what stands before this place");
+        return false;
     }
 
     private Stream<String> sourcesEndingIn(String suffix) {
