@@ -1,6 +1,7 @@
 #include "vm/classes/dynamic.h"
 
 #include "vm/classes/access.h"
+#include "vm/classes/link.h"
 #include "vm/classes/pool.h"
 #include "vm/classes/resolve.h"
 #include "vm/heap/allocate.h"
@@ -38,10 +39,12 @@ static Handle resolve_type(Thread *thread, Class *klass, const char *descriptor)
     return type ? hold(thread, type->mirror) : NULL;
 }
 
-/* The class library would report these failures under other names. */
-static bool resolve_handle_target(Thread *thread, Class *klass, ReferenceKind kind, uint16_t target,
-                                  const Class *owner) {
-    if (kind <= REF_putStatic) return pool_field(thread, klass, target);
+/* The class library would report these failures under other names. It does check access to fields. */
+static bool resolve_handle_target(Thread *thread, Class *klass, ReferenceKind kind, uint16_t target, Class *owner) {
+    if (!link_class(thread, owner)) return false;
+    MemberRef member = pool_member(klass->file, target);
+    if (kind <= REF_putStatic)
+        return resolve_field(thread, &(MemberRequest){NULL, owner, member.name, member.descriptor, false});
     const Method *method = pool_method(thread, klass, target);
     return method && check_invocation(thread, kind, owner, method);
 }
@@ -50,10 +53,10 @@ Object *resolve_method_handle(Thread *thread, Class *klass, uint16_t index) {
     HANDLE_SCOPE(thread);
     Constant entry = klass->file->constants[index];
     MemberRef member = pool_member(klass->file, entry.second);
-    const Class *owner = pool_class(thread, klass, member.owner);
-    Handle type = owner ? resolve_type(thread, klass, member.descriptor) : NULL;
-    if (!type || !resolve_handle_target(thread, klass, entry.first, entry.second, owner)) return NULL;
-    Handle name = hold(thread, new_interned_string(thread, member.name));
+    Class *owner = pool_class(thread, klass, member.owner);
+    if (!owner || !resolve_handle_target(thread, klass, entry.first, entry.second, owner)) return NULL;
+    Handle type = resolve_type(thread, klass, member.descriptor);
+    Handle name = type ? hold(thread, new_interned_string(thread, member.name)) : NULL;
     if (!name) return NULL;
     Handle caller = hold(thread, klass->mirror), holder = hold(thread, owner->mirror);
     return call_static(thread, natives(thread), "linkMethodHandleConstant",

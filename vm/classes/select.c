@@ -48,6 +48,26 @@ static Method *find_overrider(const Class *receiver, const Method *resolved) {
     return lowest_in_package;
 }
 
+static bool names_interface_with(const Class *klass, const char *name, const char *descriptor) {
+    for (uint32_t i = 0; i < klass->interface_count; i++) {
+        const Class *interface = klass->interfaces[i];
+        if (inheritable_method(interface, name, descriptor)) return true;
+        for (uint32_t j = 0; j < interface->all_interface_count; j++)
+            if (inheritable_method(interface->all_interfaces[j], name, descriptor)) return true;
+    }
+    return false;
+}
+
+/* HotSpot departs from JVMS 5.4.6 here. Below a private method of the same name and type, invokeinterface finds a
+ * default method only through an interface that the receiver's class itself names. */
+static bool loses_default_method(const Class *receiver, const char *name, const char *descriptor) {
+    for (const Class *klass = receiver; klass; klass = klass->super) {
+        const Method *method = declared_method(klass, name, descriptor);
+        if (method) return !method_is(method, ACC_STATIC) && !names_interface_with(receiver, name, descriptor);
+    }
+    return false;
+}
+
 Method *find_selected_method(const Class *receiver, Method *resolved) {
     if (method_is_monomorphic(resolved) || receiver == resolved->owner) return resolved;
     Method *method = find_overrider(receiver, resolved);
@@ -98,6 +118,9 @@ Method *select_method(Thread *thread, const Class *receiver, Method *resolved, c
                   method_signature(&scratch, receiver, resolved->info->name, resolved->info->descriptor));
         return NULL;
     }
+    if (interface && selected && class_is_interface(selected->owner) && !method_is(selected, ACC_PRIVATE) &&
+        loses_default_method(receiver, resolved->info->name, resolved->info->descriptor))
+        selected = NULL;
     if (selected && !method_is(selected, ACC_ABSTRACT)) return selected;
     return refuse_selection(thread, receiver, resolved, selected, !interface);
 }

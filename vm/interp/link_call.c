@@ -165,8 +165,10 @@ Routine *link_polymorphic_target(Thread *thread, const Frame *frame) {
     if (method_is(target, ACC_STATIC)) return initialize_class(thread, owner) ? routine_of(target) : NULL;
     if (kind != POLYMORPHIC_LINK_TO_VIRTUAL && kind != POLYMORPHIC_LINK_TO_INTERFACE) return routine_of(target);
     Class *receiver = frame_locals(frame)->ref->klass;
-    Method *selected = select_method(thread, receiver, target, class_is_interface(owner) ? owner : NULL);
+    Method *selected = select_method(thread, receiver, target, kind == POLYMORPHIC_LINK_TO_INTERFACE ? owner : NULL);
     if (!selected) return NULL;
+    /* An interface's table must hold only what invokeinterface would select. */
+    if (kind == POLYMORPHIC_LINK_TO_VIRTUAL && class_is_interface(owner)) return routine_of(selected);
     if (target->vtable_index == NO_VTABLE_INDEX) target->selector = selector_for(owner, target);
     remember_selection(receiver, target, target->selector, routine_of(selected));
     return routine_of(selected);

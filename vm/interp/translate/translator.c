@@ -22,12 +22,13 @@ void aim(Translator *t, Insn *insn, uint32_t target) {
 void place_label(Translator *t) {
     bool jumps_here =
         t->insns.count && VEC_LAST(t->positions).step == STEP_jump && VEC_LAST(t->insns).dst == (int32_t)t->offset;
-    if (jumps_here && !t->routine->plain) {
+    /* A block without instructions may lie in between, and its label would be left pointing one too far. */
+    if (jumps_here && !t->routine->plain && t->last_label != t->insns.count) {
         t->insns.count--;
         t->positions.count--;
         t->jumps.count--;
     }
-    t->labels[t->offset] = (uint32_t)t->insns.count;
+    t->last_label = t->labels[t->offset] = (uint32_t)t->insns.count;
     if (t->marks[t->offset] & MARK_LANDING) VEC_PUSH(t->landings, (Landing){t->offset, (uint32_t)t->insns.count});
 }
 

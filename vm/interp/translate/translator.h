@@ -34,7 +34,8 @@ typedef struct {
     VEC(Landing) landings;
     VEC(uint32_t) jumps; /* instructions that still have bytecode offsets for displacements */
     uint8_t *marks;
-    uint32_t *labels; /* the instruction at each marked offset */
+    uint32_t *labels;    /* the instruction at each marked offset */
+    uint32_t last_label; /* the instruction at the latest label */
 
     uint32_t offset;
     bool in_prologue;
