@@ -40,7 +40,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$(1)))
 
 # The parts of the VM that need no running VM, and so serve the tools too.
 ANALYSIS_OBJECTS := $(call objects,vm/base vm/classfile vm/flow)
-TOOL_OBJECTS := $(filter-out $(call objects,fuzz/targets),$(call objects,fuzz oracle harness))
+TOOL_OBJECTS := $(filter-out $(call objects,fuzz/targets harness/engines/target),$(call objects,fuzz oracle harness))
 # Each tests/native/NAME.c is a program, $(BUILD)/tests/NAME, that the pytest suite runs.
 TEST_PROGRAMS := $(patsubst tests/native/%.c,$(BUILD)/tests/%,$(wildcard tests/native/*.c))
 
@@ -82,6 +82,6 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/native/%.o $(BUILD)/obj/libtools.a
 	$(call step,LINK)$(LINK) $^ $(TOOL_LIBS) -o $@
 
 # Each top folder adds its own products to `all`.
-include $(wildcard */build.mk) ci/verdicts/build.mk ci/lint.mk
+include $(wildcard */build.mk) harness/engines/build.mk ci/verdicts/build.mk ci/lint.mk
 
 -include $(shell find $(wildcard $(BUILD)/obj) /dev/null -name '*.d')

@@ -1,14 +1,16 @@
 # The VM is a library that the JDK's launcher loads. jvmdiff-java finds it at ../lib/jvmdiff from its own folder.
 VM_OBJECTS := $(filter-out %/vm/launch/main.o,$(call objects,vm))
 VM_LIBS := -lffi -lxxhash -lm -pthread
+LAUNCHER_OBJECTS := $(BUILD)/obj/vm/launch/main.o $(BUILD)/obj/vm/base/memory.o
+LAUNCHER_LIBS := -L$(JDK)/lib -Wl,-rpath,$(JDK)/lib -ljli
 VM_EXPORTS := -Wl,-soname,libjvm.so,--version-script=vm/launch/exports.map
 
 # A sanitizer's runtime is in the executable, so only a plain build can insist that every symbol is defined.
 $(BUILD)/lib/jvmdiff/libjvm.so: $(VM_OBJECTS) vm/launch/exports.map
 	$(call step,LINK)$(LINK) -shared $(VM_EXPORTS) $(if $(SANITIZE),,-z defs) $(VM_OBJECTS) $(VM_LIBS) -o $@
 
-$(BUILD)/bin/jvmdiff-java: $(BUILD)/obj/vm/launch/main.o $(BUILD)/obj/vm/base/memory.o | $(BUILD)/lib/jvmdiff/libjvm.so
-	$(call step,LINK)$(LINK) $^ -L$(JDK)/lib -Wl,-rpath,$(JDK)/lib -ljli -o $@
+$(BUILD)/bin/jvmdiff-java: $(LAUNCHER_OBJECTS) | $(BUILD)/lib/jvmdiff/libjvm.so
+	$(call step,LINK)$(LINK) $^ $(LAUNCHER_LIBS) -o $@
 
 all: $(BUILD)/bin/jvmdiff-java
 

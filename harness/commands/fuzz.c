@@ -1,10 +1,11 @@
 #include "harness/campaign/engine.h"
 #include "harness/cli/console.h"
 #include "harness/commands/commands.h"
+#include "harness/engines/fuzzer.h"
 
 enum { DEFAULT_SECONDS = 60, CASE_TIMEOUT_SECONDS = 2, REDUCTION_SECONDS = 60, MOST_SHARDS = 1000000 };
 
-static const Engine *const engines[] = {&gen_engine};
+static const Engine *const engines[] = {&gen_engine, &libfuzzer_engine, &afl_engine};
 
 typedef struct {
     char *time, *cases, *shard, *engine, *corpus;

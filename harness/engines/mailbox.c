@@ -42,9 +42,10 @@ void mailbox_begin(Mailbox *mailbox, Bytes input) {
     mailbox->is_running = true;
 }
 
-void mailbox_end(Mailbox *mailbox, bool is_sample) {
+void mailbox_end(Mailbox *mailbox) {
     mailbox->is_running = false;
-    if (is_sample) put(&mailbox->sample_ring, mailbox->samples, SAMPLE_SLOTS, &mailbox->current);
+    mailbox->executed++;
+    put(&mailbox->sample_ring, mailbox->samples, SAMPLE_SLOTS, &mailbox->current);
 }
 
 void mailbox_recover(Mailbox *mailbox) {

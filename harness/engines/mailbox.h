@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
     atomic_uint_fast64_t executed, refused; /* inputs; the reader takes these by setting them to 0 */
-    atomic_uint edges, behaviours;          /* how many the latest target has met */
+    unsigned edges, behaviours;             /* how many the latest target has met */
     atomic_bool is_running;                 /* `current` */
     Letter current;
     Ring sample_ring, victim_ring;
@@ -41,7 +41,7 @@ void mailbox_close(Mailbox *mailbox);
 
 /* A target calls these around each input of at most LONGEST_INPUT bytes. */
 void mailbox_begin(Mailbox *mailbox, Bytes input);
-void mailbox_end(Mailbox *mailbox, bool is_sample);
+void mailbox_end(Mailbox *mailbox);
 
 /* Moves an input that was begun and not ended to the victims. No target may be running one. */
 void mailbox_recover(Mailbox *mailbox);

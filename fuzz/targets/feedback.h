@@ -1,0 +1,41 @@
+/* What a run of a target did, as one map for any engine: a byte for each edge of the VM's code, and bytes for what the
+ * case itself did. A byte is 1 if the thing happened. How often is left out, as that goes with the size of a case. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { FEEDBACK_SIZE = 1 << 16, BEHAVIOUR_SIZE = 1 << 14 };
+
+/* A row of the compiler's table of edges. */
+typedef struct {
+    uintptr_t address, flags;
+} EdgeSite;
+
+typedef struct {
+    uint8_t map[FEEDBACK_SIZE];  /* behaviours, and then edges */
+    uint8_t seen[FEEDBACK_SIZE]; /* by the runs that were remembered */
+    unsigned seen_behaviours, seen_edges;
+    const EdgeSite *sites;
+    size_t edge_count;
+} Feedback;
+
+#pragma GCC visibility push(default)
+
+extern Feedback feedback;
+
+/* Whether the edges that this thread takes count. At first they do in the main thread alone. */
+extern _Thread_local bool feedback_is_on __attribute__((tls_model("initial-exec")));
+
+void feedback_clear(void);
+
+/* Whether the map has something that no remembered one had. A run that does may only have been the first to need a part
+ * of the JDK, and so is repeated: an engine then finds that the inputs which it keeps behave the same each time. */
+bool feedback_has_news(void);
+void feedback_remember(void);
+
+#pragma GCC visibility pop
+
+/* The part of the map that is in use, in whole words. */
+static inline size_t feedback_length(void) { return (BEHAVIOUR_SIZE + feedback.edge_count + 7) / 8 * 8; }

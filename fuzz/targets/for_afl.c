@@ -1,0 +1,21 @@
+/* Stands between AFL++'s driver and a target, and copies the feedback map to AFL++'s after each run. */
+#include "fuzz/targets/feedback.h"
+
+#include <string.h>
+
+extern uint8_t *afl_map __asm__("__afl_area_ptr");
+int run_target(const uint8_t *data, size_t size) __asm__("__real_LLVMFuzzerTestOneInput");
+int run_for_afl(const uint8_t *data, size_t size) __asm__("__wrap_LLVMFuzzerTestOneInput");
+
+int run_for_afl(const uint8_t *data, size_t size) {
+    feedback_clear();
+    int result = run_target(data, size);
+    if (feedback_has_news()) {
+        feedback_clear();
+        run_target(data, size);
+        feedback_remember();
+    }
+    /* The first byte is AFL++'s own sign of life. */
+    memcpy(afl_map + 1, feedback.map + 1, feedback_length() - 1);
+    return result;
+}

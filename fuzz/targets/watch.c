@@ -1,0 +1,119 @@
+#include "fuzz/targets/watch.h"
+
+#include "fuzz/targets/behaviour.h"
+#include "fuzz/targets/feedback.h"
+#include "vm/classes/define.h"
+#include "vm/classes/link.h"
+#include "vm/flow/verify.h"
+#include "vm/interp/translate/translate.h"
+#include "vm/vm.h"
+
+/* Declares real_NAME for a function of the VM, and watch_NAME, which the linker puts in its place (see build.mk). */
+#define WRAP(name)                                                                                                     \
+    __typeof__(name) real_##name __asm__("__real_" #name);                                                             \
+    __typeof__(name) watch_##name __asm__("__wrap_" #name)
+
+WRAP(define_class);
+WRAP(classfile_parse_as);
+WRAP(link_class);
+WRAP(verify_class);
+WRAP(initialize_class);
+WRAP(translate);
+
+static struct {
+    bool (*is_case_class)(const char *name);
+    const Thread *thread; /* the one that runs a case, or NULL */
+    bool steps;
+    uint64_t collections;
+    VEC(bool) was_on; /* for each watched frame */
+} watching;
+
+static bool is_of_case(const char *name) { return watching.thread && name && watching.is_case_class(name); }
+
+static bool switch_feedback(bool on) {
+    bool was_on = feedback_is_on;
+    feedback_is_on = on;
+    return was_on;
+}
+
+/* The loader and method handles keep caches, so the edges that they take depend on earlier cases. Their frames are
+ * watched only to switch the feedback off. */
+static Watch watch(const Class *klass) {
+    if (is_of_case(klass->name)) return watching.steps ? WATCH_STEPS : WATCH_FRAMES;
+    bool has_caches = strncmp(klass->name, "java/lang/invoke/", strlen("java/lang/invoke/")) == 0 ||
+                      strcmp(klass->name, "jvmdiff/CaseLoader") == 0;
+    return has_caches ? WATCH_FRAMES : WATCH_NOTHING;
+}
+
+static void notify(Thread *thread, Event event) {
+    if (thread != watching.thread) return;
+    bool is_case = *event.at.method->owner->name != 'j';
+    if (is_case) behaviour_of_event(thread, event);
+    if (event.kind == EVENT_ENTRY) VEC_PUSH(watching.was_on, switch_feedback(is_case));
+    if ((event.kind == EVENT_RETURN || event.kind == EVENT_UNWIND) && watching.was_on.count)
+        feedback_is_on = VEC_POP(watching.was_on);
+}
+
+void watch_classes(bool (*is_case_class)(const char *name)) {
+    static const Observer observer = {watch, notify};
+    watching.is_case_class = is_case_class;
+    vm.observer = &observer;
+}
+
+void watch_begin(JNIEnv *env, bool steps) {
+    feedback_clear();
+    feedback_is_on = false;
+    watching.thread = thread_of(env);
+    watching.steps = steps;
+    watching.collections = vm.heap.collections;
+    watching.was_on.count = 0;
+    /* Or else the place where the scheduler looks in would depend on earlier cases. */
+    thread_of(env)->budget = INT32_MAX;
+}
+
+bool watch_end(void) {
+    watching.thread = NULL;
+    return watching.collections == vm.heap.collections;
+}
+
+Class *watch_define_class(Thread *thread, const Definition *definition) {
+    bool was_on = switch_feedback(is_of_case(definition->name) && !definition->hidden);
+    Class *klass = real_define_class(thread, definition);
+    if (feedback_is_on && !klass) behaviour_of_class(thread->exception->klass->name, 0);
+    feedback_is_on = was_on;
+    return klass;
+}
+
+const ClassFile *watch_classfile_parse_as(Arena *arena, Bytes bytes, const char *name, unsigned flags,
+                                          ClassError *error) {
+    const ClassFile *file = real_classfile_parse_as(arena, bytes, name, flags, error);
+    if (feedback_is_on)
+        behaviour_of_class(file ? "parsed" : error->rule, bytes.length >= 8 ? read_u2(bytes.data + 6) : 0);
+    return file;
+}
+
+bool watch_verify_class(Hierarchy *hierarchy, ClassError *error) {
+    bool verified = real_verify_class(hierarchy, error);
+    const char *outcome = verified ? "verified" : error->exception ? error->rule : "a class is missing";
+    if (feedback_is_on) behaviour_of_class(outcome, hierarchy->file_of(hierarchy, hierarchy->current)->major_version);
+    return verified;
+}
+
+static bool prepare_class(bool (*prepare)(Thread *, Class *), Thread *thread, Class *klass) {
+    bool was_on = switch_feedback(klass->state != CLASS_INITIALIZED && is_of_case(klass->name));
+    bool prepared = prepare(thread, klass);
+    feedback_is_on = was_on;
+    return prepared;
+}
+
+bool watch_link_class(Thread *thread, Class *klass) { return prepare_class(real_link_class, thread, klass); }
+bool watch_initialize_class(Thread *thread, Class *klass) {
+    return prepare_class(real_initialize_class, thread, klass);
+}
+
+Routine *watch_translate(Arena *arena, Method *method, bool plain) {
+    bool was_on = switch_feedback(is_of_case(method->owner->name));
+    Routine *routine = real_translate(arena, method, plain);
+    feedback_is_on = was_on;
+    return routine;
+}

@@ -1,0 +1,60 @@
+# The fuzz targets, the mutator library, and the checked VM that the whole-case target and the preset vm:checked run.
+# ENGINE_SANITIZE= builds them without sanitizers. `make class-targets` adds the targets that take one class file.
+ENGINE_SANITIZE ?= address,undefined
+AFL_LIB ?= /usr/lib/afl
+ENGINES := $(BUILD)/lib/jvmdiff
+CHECKED_VM := $(ENGINES)/checked/lib/jvmdiff/libjvm.so
+MUTATOR := $(ENGINES)/libjvmdiff-mutator.so
+
+ENGINE_FLAGS = $(if $(ENGINE_SANITIZE),-fsanitize=$(ENGINE_SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
+EDGE_FLAGS ?= -fsanitize-coverage=trace-pc-guard,pc-table
+LIBFUZZER ?= -fsanitize=fuzzer
+wrapped = $(foreach symbol,$(1),-Xlinker --wrap=$(symbol))
+TO_FEEDBACK := $(call wrapped,$(addprefix __sanitizer_cov_,trace_pc_guard trace_pc_guard_init pcs_init))
+TO_WATCH = $(call wrapped,$(shell sed -n 's/^WRAP(\(.*\));/\1/p' fuzz/targets/watch.c))
+
+checked = $(patsubst $(BUILD)/obj/%,$(BUILD)/checked/%,$(1))
+in_targets = $(patsubst %,$(BUILD)/obj/fuzz/targets/%.o,$(1))
+
+all: $(ENGINES)/case-libfuzzer $(ENGINES)/case-afl $(ENGINES)/checked/bin/jvmdiff-java $(ENGINES)/class.dict
+.PHONY: class-targets
+test-programs: class-targets
+class-targets: $(foreach target,parse verify,$(addprefix $(BUILD)/targets/$(target)-,libfuzzer afl))
+
+# Edges count in the parts that a class file steers. Elsewhere they would go with the timing of collections and threads.
+$(BUILD)/checked/%.o: %.c
+	$(call step,CC)$(CC) $(COMPILE_FLAGS) $(CFLAGS) -gline-tables-only $(ENGINE_FLAGS) \
+		$(if $(filter vm/classfile/% vm/flow/% vm/classes/% vm/interp/%,$<),$(EDGE_FLAGS)) -MMD -MP -c $< -o $@
+
+$(CHECKED_VM): $(call checked,$(VM_OBJECTS)) $(call in_targets,feedback watch behaviour) fuzz/targets/exports.map
+	$(call step,LINK)$(LINK) $(ENGINE_FLAGS) -shared $(VM_EXPORTS) -Wl,--version-script=fuzz/targets/exports.map \
+		$(TO_FEEDBACK) $(TO_WATCH) $(filter %.o,$^) $(VM_LIBS) -o $@
+
+$(ENGINES)/checked/bin/jvmdiff-java: $(call checked,$(LAUNCHER_OBJECTS)) | $(CHECKED_VM)
+	$(call step,LINK)$(LINK) $(ENGINE_FLAGS) $^ $(LAUNCHER_LIBS) -o $@
+
+# It has a plain copy of the parser, so that a fault in the checked one is met by the target and not by the mutator.
+$(MUTATOR): $(BUILD)/obj/harness/engines/mutator/exports.o $(BUILD)/obj/libtools.a
+	$(call step,LINK)$(LINK) -shared -Wl,-soname,$(@F),--as-needed $^ $(TOOL_LIBS) -o $@
+
+$(ENGINES)/class.dict: $(call in_targets,dictionary) $(BUILD)/obj/libtools.a
+	$(call step,GEN)$(LINK) $^ $(TOOL_LIBS) -o $(<:.o=) && $(<:.o=) >$@
+
+CASE_TARGET := $(call objects,harness/engines/target) $(BUILD)/obj/libtools.a $(CHECKED_VM)
+CLASS_TARGET := $(call checked,$(ANALYSIS_OBJECTS) $(BUILD)/obj/fuzz/class_path.o) $(call in_targets,feedback)
+FOR_LIBFUZZER := $(call in_targets,for_libfuzzer sanitizer_options) $(MUTATOR)
+FOR_AFL := $(call in_targets,for_afl sanitizer_options)
+LINK_TARGET = $(LINK) $(ENGINE_FLAGS) $(TO_FEEDBACK) $^ -Wl,--as-needed $(TOOL_LIBS) \
+	-Wl,-rpath,'$$ORIGIN/checked/lib/jvmdiff:$$ORIGIN:$$ORIGIN/../lib/jvmdiff' -o $@
+WITH_AFL = $(call wrapped,LLVMFuzzerTestOneInput) $(AFL_LIB)/libAFLDriver.a $(AFL_LIB)/afl-compiler-rt.o
+
+$(ENGINES)/case-libfuzzer: $(CASE_TARGET) $(FOR_LIBFUZZER)
+	$(call step,LINK)$(LINK_TARGET) $(LIBFUZZER)
+$(ENGINES)/case-afl: $(CASE_TARGET) $(FOR_AFL)
+	$(call step,LINK)$(LINK_TARGET) $(WITH_AFL)
+$(BUILD)/targets/%-libfuzzer: $(BUILD)/checked/fuzz/targets/%.o $(CLASS_TARGET) $(FOR_LIBFUZZER)
+	$(call step,LINK)$(LINK_TARGET) $(LIBFUZZER)
+$(BUILD)/targets/%-afl: $(BUILD)/checked/fuzz/targets/%.o $(CLASS_TARGET) $(FOR_AFL)
+	$(call step,LINK)$(LINK_TARGET) $(WITH_AFL)
+
+-include $(shell find $(wildcard $(BUILD)/checked) /dev/null -name '*.d')
