@@ -61,7 +61,7 @@ fuzz:
 
 # A complaint of the linters fails the run, but does not keep the tests from running.
 test: dependencies
-	@$(MAKE) test-programs
+	@$(MAKE) test-programs engines
 	@$(MAKE) --keep-going run-lint; lint_status=$$?; \
 		MAKEFLAGS= JVMDIFF_BUILD=$(BUILD) JVMDIFF_JDK=$(JDK) JVMDIFF_ASMTOOLS=$(ASMTOOLS) \
 		$(PYTHON) -m pytest -n auto $(PYTEST_FLAGS) && exit $$lint_status

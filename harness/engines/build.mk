@@ -1,5 +1,5 @@
 # The fuzz targets, the mutator library, and the checked VM that the whole-case target and the preset vm:checked run.
-# ENGINE_SANITIZE= builds them without sanitizers. `make class-targets` adds the targets that take one class file.
+# ENGINE_SANITIZE= builds them without sanitizers.
 ENGINE_SANITIZE ?= address,undefined
 AFL_LIB ?= /usr/lib/afl
 ENGINES := $(BUILD)/lib/jvmdiff
@@ -16,10 +16,13 @@ TO_WATCH = $(call wrapped,$(shell sed -n 's/^WRAP(\(.*\));/\1/p' fuzz/targets/wa
 checked = $(patsubst $(BUILD)/obj/%,$(BUILD)/checked/%,$(1))
 in_targets = $(patsubst %,$(BUILD)/obj/fuzz/targets/%.o,$(1))
 
-all: $(ENGINES)/case-libfuzzer $(ENGINES)/case-afl $(ENGINES)/checked/bin/jvmdiff-java $(ENGINES)/class.dict
-.PHONY: class-targets
-test-programs: class-targets
-class-targets: $(foreach target,parse verify,$(addprefix $(BUILD)/targets/$(target)-,libfuzzer afl))
+ENGINE_FILES := $(foreach target,case parse verify,$(ENGINES)/$(target)-libfuzzer $(ENGINES)/$(target)-afl) \
+	$(CHECKED_VM) $(ENGINES)/checked/bin/jvmdiff-java $(MUTATOR) $(ENGINES)/class.dict
+
+# They take as long to build as all the rest, so `make test-programs` only compiles what hooks into the VM.
+.PHONY: engines
+engines: $(ENGINE_FILES)
+all: $(if $(filter test-programs,$(MAKECMDGOALS)),$(call in_targets,watch behaviour),engines)
 
 # Edges count in the parts that a class file steers. Elsewhere they would go with the timing of collections and threads.
 $(BUILD)/checked/%.o: %.c
@@ -45,16 +48,16 @@ CLASS_TARGET := $(call checked,$(ANALYSIS_OBJECTS) $(BUILD)/obj/fuzz/class_path.
 FOR_LIBFUZZER := $(call in_targets,for_libfuzzer sanitizer_options) $(MUTATOR)
 FOR_AFL := $(call in_targets,for_afl sanitizer_options)
 LINK_TARGET = $(LINK) $(ENGINE_FLAGS) $(TO_FEEDBACK) $^ -Wl,--as-needed $(TOOL_LIBS) \
-	-Wl,-rpath,'$$ORIGIN/checked/lib/jvmdiff:$$ORIGIN:$$ORIGIN/../lib/jvmdiff' -o $@
+	-Wl,-rpath,'$$ORIGIN/checked/lib/jvmdiff:$$ORIGIN' -o $@
 WITH_AFL = $(call wrapped,LLVMFuzzerTestOneInput) $(AFL_LIB)/libAFLDriver.a $(AFL_LIB)/afl-compiler-rt.o
 
 $(ENGINES)/case-libfuzzer: $(CASE_TARGET) $(FOR_LIBFUZZER)
 	$(call step,LINK)$(LINK_TARGET) $(LIBFUZZER)
 $(ENGINES)/case-afl: $(CASE_TARGET) $(FOR_AFL)
 	$(call step,LINK)$(LINK_TARGET) $(WITH_AFL)
-$(BUILD)/targets/%-libfuzzer: $(BUILD)/checked/fuzz/targets/%.o $(CLASS_TARGET) $(FOR_LIBFUZZER)
+$(ENGINES)/%-libfuzzer: $(BUILD)/checked/fuzz/targets/%.o $(CLASS_TARGET) $(FOR_LIBFUZZER)
 	$(call step,LINK)$(LINK_TARGET) $(LIBFUZZER)
-$(BUILD)/targets/%-afl: $(BUILD)/checked/fuzz/targets/%.o $(CLASS_TARGET) $(FOR_AFL)
+$(ENGINES)/%-afl: $(BUILD)/checked/fuzz/targets/%.o $(CLASS_TARGET) $(FOR_AFL)
 	$(call step,LINK)$(LINK_TARGET) $(WITH_AFL)
 
 -include $(shell find $(wildcard $(BUILD)/checked) /dev/null -name '*.d')
