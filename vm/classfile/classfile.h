@@ -207,6 +207,10 @@ typedef struct {
     bool is_generic;
 } LocalVariable;
 
+static inline bool variable_covers(LocalVariable variable, uint32_t offset) {
+    return offset >= variable.start && offset - variable.start < variable.length;
+}
+
 /* Finds the first entry of either kind that `matches`. */
 typedef bool VariableTest(LocalVariable variable, const void *user);
 bool code_find_variable(const ClassFile *file, const Code *code, VariableTest *matches, const void *user,

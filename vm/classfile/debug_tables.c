@@ -113,8 +113,7 @@ bool code_find_variable(const ClassFile *file, const Code *code, VariableTest *m
 /* `user` is a LocalVariable whose start is the offset. */
 static bool covers(LocalVariable variable, const void *user) {
     const LocalVariable *wanted = user;
-    return variable.index == wanted->index && wanted->start >= variable.start &&
-           wanted->start - variable.start < variable.length;
+    return variable.index == wanted->index && variable_covers(variable, wanted->start);
 }
 
 const char *code_local_name(const ClassFile *file, const Code *code, uint32_t offset, uint16_t local) {

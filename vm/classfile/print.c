@@ -33,6 +33,12 @@ static void print_escaped(FILE *out, const char *text, bool is_quoted) {
 
 void print_text(FILE *out, const char *text) { print_escaped(out, text, false); }
 
+void print_quoted(FILE *out, const char *text) {
+    fputc('"', out);
+    print_escaped(out, text, true);
+    fputc('"', out);
+}
+
 static void print_number(FILE *out, double value, bool is_float) {
     if (isinf(value)) {
         fputs(value < 0 ? "-Infinity" : "Infinity", out);
@@ -98,11 +104,7 @@ void print_constant(FILE *out, const ClassFile *file, uint16_t index) {
     case CONSTANT_Double: print_double(out, constant.bits); break;
     case CONSTANT_Class:
     case CONSTANT_MethodType: print_text(out, pool_text(file, index)); break;
-    case CONSTANT_String:
-        fputc('"', out);
-        print_escaped(out, pool_text(file, index), true);
-        fputc('"', out);
-        break;
+    case CONSTANT_String: print_quoted(out, pool_text(file, index)); break;
     case CONSTANT_NameAndType:
         print_name_and_type(out, pool_utf8(file, constant.first), pool_utf8(file, constant.second));
         break;

@@ -10,6 +10,8 @@
 /* Writes modified UTF-8, or any other bytes. A backslash, a control or invisible character and a surrogate are escaped
  * as in Java. */
 void print_text(FILE *out, const char *text);
+/* The same, as a string literal. */
+void print_quoted(FILE *out, const char *text);
 
 /* These write the fewest digits that read back exactly: 1.5f, -0.0d, Infinityd. A NaN with an unusual payload shows its
  * bits. */

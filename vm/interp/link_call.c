@@ -8,6 +8,7 @@
 #include "vm/classes/select.h"
 #include "vm/interp/caches.h"
 #include "vm/interp/link_site.h"
+#include "vm/interp/observer.h"
 #include "vm/interp/routine.h"
 #include "vm/interp/throw.h"
 
@@ -22,8 +23,13 @@ typedef struct {
 
 static unsigned copies_of(const Call *call) { return step_table[call->position->linked_step].form; }
 
+static bool is_observed(const Call *call) {
+    return call->frame->routine->watch == WATCH_CALLS && call->resolved && !is_signature_polymorphic(call->resolved);
+}
+
 static Step become(const Call *call, CallKind kind, const Class *initializing) {
-    return settle_site(call->frame, (Insn *)call->site, find_step(FAMILY_call, kind, copies_of(call)), initializing);
+    Step step = find_step(FAMILY_call, kind, copies_of(call));
+    return is_observed(call) ? step : settle_site(call->frame, (Insn *)call->site, step, initializing);
 }
 
 /* `kind` is CALL_STATIC, CALL_DIRECT or CALL_CACHED. */
@@ -139,6 +145,18 @@ static ReferenceKind kind_of(Opcode opcode) {
     }
 }
 
+static Step link_resolved(const Call *call, ReferenceKind kind, uint16_t index) {
+    Thread *thread = call->thread;
+    if (!check_invocation(thread, kind, call->referenced, call->resolved)) return NO_STEP;
+    if (is_signature_polymorphic(call->resolved)) return link_polymorphic(call, index);
+    Class *owner = call->resolved->owner;
+    if (kind == REF_invokeStatic)
+        return initialize_class(thread, owner) ? bind(call, CALL_STATIC, call->resolved, owner) : NO_STEP;
+    /* A call on null can get here before the method's class has any instance, and so before it is verified. */
+    if (owner->state < CLASS_LINKED && !link_class(thread, owner)) return NO_STEP;
+    return kind == REF_invokeSpecial ? link_special(call) : link_virtual(call);
+}
+
 Step link_call(Thread *thread, Frame *frame, CallInsn *site, const Instruction *bytecode) {
     Class *caller = frame->routine->method->owner;
     Call call = {thread, frame, site, position_of(frame, (Insn *)site), caller, NULL, NULL};
@@ -147,15 +165,12 @@ Step link_call(Thread *thread, Frame *frame, CallInsn *site, const Instruction *
     call.resolved = pool_method(thread, caller, index);
     if (!call.resolved) return NO_STEP;
     call.referenced = pool_class(thread, caller, caller->file->constants[index].first);
-    ReferenceKind kind = kind_of(bytecode->opcode);
-    if (!check_invocation(thread, kind, call.referenced, call.resolved)) return NO_STEP;
-    if (is_signature_polymorphic(call.resolved)) return link_polymorphic(&call, index);
-    Class *owner = call.resolved->owner;
-    if (kind == REF_invokeStatic)
-        return initialize_class(thread, owner) ? bind(&call, CALL_STATIC, call.resolved, owner) : NO_STEP;
-    /* A call on null can get here before the method's class has any instance, and so before it is verified. */
-    if (owner->state < CLASS_LINKED && !link_class(thread, owner)) return NO_STEP;
-    return kind == REF_invokeSpecial ? link_special(&call) : link_virtual(&call);
+    Step step = link_resolved(&call, kind_of(bytecode->opcode), index);
+    if (is_observed(&call)) {
+        const Method *selected = step == NO_STEP ? NULL : site->routine->method;
+        vm.observer->notify(thread, (Event){EVENT_CALL, innermost_activation(thread), 0, call.resolved, selected});
+    }
+    return step;
 }
 
 Routine *link_polymorphic_target(Thread *thread, const Frame *frame) {

@@ -1,5 +1,6 @@
 #include "vm/interp/sequences.h"
 
+#include "vm/interp/observer.h"
 #include "vm/interp/steps/all.h"
 
 #define SEQUENCE2(a, b) HANDLER(run_##a##__##b, RUN(a) RUN(b))
@@ -43,6 +44,7 @@ uint32_t choose_handler(Routine *routine, uint32_t index) {
         handler = longer;
         taken = seen;
     }
+    if (UNLIKELY(vm.observer) && vm.observer->wrap) handler = vm.observer->wrap(routine, index, handler, taken);
     routine->code[index].handler = handler;
     return taken;
 }

@@ -37,7 +37,7 @@ static int32_t find_handler(Thread *thread, const Method *method, uint32_t offse
 
 static void notify(Thread *thread, EventKind kind, int32_t row) {
     if (UNLIKELY(thread->frame->routine->watch))
-        vm.observer->notify(thread, (Event){kind, innermost_activation(thread), (uint32_t)row});
+        vm.observer->notify(thread, (Event){.kind = kind, .at = innermost_activation(thread), .row = (uint32_t)row});
 }
 
 static bool catch_in_frame(Thread *thread, Frame *frame) {

@@ -6,8 +6,10 @@
 #include "vm/interp/invoke.h"
 #include "vm/interp/throw.h"
 #include "vm/threads/lifecycle.h"
+#include "vm/trace/trace.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -23,6 +25,12 @@ static bool open_class_library(void) {
     free(path);
     if (!vm.libjava) return refuse(arena_format(&vm.options.arena, "%s\n", dlerror()));
     return open_boot_classes() || refuse("The JDK's runtime image, lib/modules, cannot be read\n");
+}
+
+static bool start_trace(void) {
+    const char *file = vm.options.trace.file;
+    return !file || trace_start() ||
+           refuse(arena_format(&vm.options.arena, "Cannot write the trace %s: %s\n", file, strerror(errno)));
 }
 
 static bool describe_machine(Thread *thread) {
@@ -80,7 +88,7 @@ Thread *boot_vm(void) {
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     scheduler_create();
-    if (!open_class_library()) return NULL;
+    if (!start_trace() || !open_class_library()) return NULL;
     Thread *thread = heap_create(vm.options.max_heap_size) ? thread_attach(false) : NULL;
     if (thread && start_class_library(thread)) return thread;
     refuse(thread ? "" : "Could not reserve enough space for the heap and the stack\n");

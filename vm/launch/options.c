@@ -128,6 +128,23 @@ static const char *set_seed(const char *value, const char *detail) {
     return parse_number(value, &vm.options.seed, &value) && !*value ? NULL : "the seed is a number of up to 64 bits";
 }
 
+static const char *set_trace_file(const char *path, const char *detail) {
+    vm.options.trace.file = path;
+    return NULL;
+}
+
+static const char *set_trace_steps(const char *value, const char *detail) {
+    uint64_t *steps = &vm.options.trace.steps;
+    return parse_number(value, steps, &value) && !*value && *steps <= UINT32_MAX ? NULL : "it takes a number of steps";
+}
+
+static const char *add_trace_name(const char *name, const char *list) {
+    TraceOptions *trace = &vm.options.trace;
+    TraceNames *names = *list == 'i' ? &trace->included : *list == 'e' ? &trace->excepted : &trace->methods;
+    VEC_PUSH(*names, name);
+    return *name ? NULL : "it takes a name";
+}
+
 static const char *ignore(const char *value, const char *detail) { return NULL; }
 static const char *refuse(const char *value, const char *reason) { return reason; }
 
@@ -136,6 +153,7 @@ static const struct {
     bool *flag;
 } switches[] = {
     {"-Xplain", &vm.options.plain},
+    {"-Xtrace-registers", &vm.options.trace.registers},
     {"--enable-preview", &vm.options.preview},
     {"-verbose", &vm.options.log_classes},
     {"-verbose:class", &vm.options.log_classes},
@@ -225,6 +243,7 @@ static void set_defaults(void) {
     Options *options = &vm.options;
     options->java_home = JDK_HOME;
     options->stack_size = DEFAULT_STACK_SIZE;
+    options->trace.steps = DEFAULT_TRACE_STEPS;
     options->max_heap_size = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 4;
     const Property properties[] = {
         {"java.home", JDK_HOME},
@@ -250,6 +269,9 @@ static void forget_options(void) {
     VEC_FREE(options->properties);
     VEC_FREE(options->assertions);
     VEC_FREE(options->patches);
+    VEC_FREE(options->trace.included);
+    VEC_FREE(options->trace.excepted);
+    VEC_FREE(options->trace.methods);
     arena_free(&options->arena);
     *options = (Options){0};
 }

@@ -7,7 +7,7 @@
 #include <jni.h>
 #include <stdbool.h>
 
-enum { DEFAULT_STACK_SIZE = 1024 * 1024 };
+enum { DEFAULT_STACK_SIZE = 1024 * 1024, DEFAULT_TRACE_STEPS = 10000 };
 
 typedef struct {
     const char *name, *value;
@@ -17,6 +17,15 @@ typedef struct {
     const char *name; /* a class or package with dots, and without the trailing "..." */
     bool is_package, enabled;
 } AssertionDirective;
+
+typedef VEC(const char *) TraceNames;
+
+typedef struct {
+    const char *file; /* NULL if there is to be no trace */
+    uint64_t steps;
+    TraceNames included, excepted, methods;
+    bool registers;
+} TraceOptions;
 
 typedef struct {
     Arena arena;
@@ -30,6 +39,7 @@ typedef struct {
     VEC(const char *) patches; /* the values of --patch-module */
     bool preview, verify_none, verify_all, terse_null_messages, log_classes;
     bool plain; /* one step for each bytecode, with checked limits */
+    TraceOptions trace;
     uint32_t gc_stride;
     bool seeded;
     uint64_t seed;

@@ -108,7 +108,7 @@ static int32_t locals_touched(const Instruction *instruction) {
 }
 
 static uint32_t translate_plainly(Translator *t, const Instruction *instruction, uint32_t computed_depth) {
-    if (t->routine->watch == WATCH_STEPS) emit(t, STEP_observe)->a = EVENT_INSTRUCTION;
+    if (t->routine->watch >= WATCH_STEPS) emit(t, STEP_observe)->a = EVENT_INSTRUCTION;
     size_t check = t->insns.count;
     uint32_t depth = t->depth;
     emit(t, STEP_check_limits);
@@ -167,8 +167,8 @@ static void translate_prologue(Translator *t) {
     t->in_prologue = true;
     if (routine->leaf) emit(t, STEP_run_leaf);
     if (method_is(t->method, ACC_SYNCHRONIZED)) emit(t, STEP_lock_method);
-    t->in_prologue = false;
     if (routine->watch) emit(t, STEP_observe)->a = EVENT_ENTRY;
+    t->in_prologue = false;
 }
 
 static void translate_native(Translator *t) {
@@ -186,7 +186,7 @@ Routine *translate(Arena *arena, Method *method, bool plain) {
     SCRATCH_ARENA(scratch);
     const Code *code = method->info->code;
     Watch watch = code && vm.observer ? vm.observer->watch(method->owner) : WATCH_NOTHING;
-    plain |= watch == WATCH_STEPS;
+    plain |= watch >= WATCH_STEPS;
     Routine header = {.method = method,
                       .locals_size = (code ? code->max_locals : method->info->argument_slots) * sizeof(Slot),
                       .plain = plain,
