@@ -55,7 +55,7 @@ static void notify(Thread *thread, Event event) {
 }
 
 void watch_classes(bool (*is_case_class)(const char *name)) {
-    static const Observer observer = {watch, notify};
+    static const Observer observer = {.watch = watch, .notify = notify};
     watching.is_case_class = is_case_class;
     vm.observer = &observer;
 }
