@@ -8,11 +8,18 @@ const FeatureInfo feature_table[FEATURE_COUNT] = {
 #undef FEATURE
 };
 
+char *features_format(FeatureSet set) {
+    GString *list = g_string_new(NULL);
+    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
+        if (set & FEATURE_BIT(feature))
+            g_string_append_printf(list, list->len ? ", %s" : "%s", feature_table[feature].name);
+    return g_string_free(list, false);
+}
+
 static char *unknown_feature(const char *name) {
     g_autofree char *escaped = g_strescape(name, NULL);
-    g_autoptr(GString) known = g_string_new(NULL);
-    for (int i = 0; i < FEATURE_COUNT; i++) g_string_append_printf(known, "%s%s", i ? ", " : "", feature_table[i].name);
-    return xformat("there is no feature '%s'; the features are %s", escaped, known->str);
+    g_autofree char *known = features_format(ALL_FEATURES);
+    return xformat("there is no feature '%s'; the features are %s", escaped, known);
 }
 
 char *features_parse(const char *list, FeatureSet *set) {

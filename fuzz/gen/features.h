@@ -1,4 +1,4 @@
-/* The parts of the class-file language that a case may use, which --without names. */
+/* The parts of the class-file language that a case may use, which --with and --without name. */
 #pragma once
 
 #include "vm/base/memory.h"
@@ -27,3 +27,5 @@ extern const FeatureInfo feature_table[FEATURE_COUNT];
 /* Adds the features of a comma-separated list, in any letter case, to `set`. Returns NULL, or for an unknown name a
  * one-line message that the caller frees with free(). */
 char *features_parse(const char *list, FeatureSet *set);
+/* The inverse, which the caller frees with g_free(). */
+char *features_format(FeatureSet set);

@@ -36,7 +36,8 @@ static void choose_features(Program *program, const GenOptions *options) {
         if (options->without & FEATURE_BIT(feature)) continue;
         if (!allows_all(program, relations[feature].needs | relations[feature].brings)) continue;
         program->allowed |= FEATURE_BIT(feature);
-        if (CHANCE(program, info->percent)) program->features |= FEATURE_BIT(feature) | relations[feature].brings;
+        if (CHANCE(program, info->percent) || options->with & FEATURE_BIT(feature))
+            program->features |= FEATURE_BIT(feature) | relations[feature].brings;
     }
     if (options->hot_loops) program->features |= NEEDS(LOOPS);
     program->features &= program->allowed;

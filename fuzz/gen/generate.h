@@ -9,7 +9,8 @@
 typedef struct {
     uint16_t class_version; /* the major version of every class, or 0 for a mix of 45 to 61 */
     FeatureSet without;
-    bool hot_loops; /* loops run long enough for a compiler to take them over */
+    FeatureSet with; /* turned on in every case whose version has them */
+    bool hot_loops;  /* loops run long enough for a compiler to take them over */
 } GenOptions;
 
 typedef enum {

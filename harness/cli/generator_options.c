@@ -6,6 +6,7 @@ struct poptOption generator_options(GeneratorOptions *options) {
          "N"},
         {"class-version", 0, POPT_ARG_STRING, (void *)&options->class_version, 0,
          "the version of every class, from 45 to 61 (default: a mix)", "N"},
+        {"with", 0, POPT_ARG_ARGV, (void *)&options->with, 0, "features to put in every case", "FEATURE,..."},
         {"without", 0, POPT_ARG_ARGV, (void *)&options->without, 0,
          "features to leave out; `jvmdiff doctor` lists them", "FEATURE,..."},
         POPT_TABLEEND,
@@ -17,7 +18,16 @@ struct poptOption generator_options(GeneratorOptions *options) {
 void generator_options_clear(GeneratorOptions *options) {
     g_free(options->seed);
     g_free(options->class_version);
+    g_strfreev(options->with);
     g_strfreev(options->without);
+}
+
+static bool read_features(const char *option, char **lists, FeatureSet *set, GError **error) {
+    for (char **list = lists; list && *list; list++) {
+        g_autofree char *problem = features_parse(*list, set);
+        if (problem) return fail(error, "%s: %s", option, problem);
+    }
+    return true;
 }
 
 bool generator_options_read(const GeneratorOptions *options, uint64_t *seed, GenOptions *generator, GError **error) {
@@ -29,9 +39,10 @@ bool generator_options_read(const GeneratorOptions *options, uint64_t *seed, Gen
         return false;
     }
     *generator = (GenOptions){.class_version = (uint16_t)version};
-    for (char **list = options->without; list && *list; list++) {
-        g_autofree char *problem = features_parse(*list, &generator->without);
-        if (problem) return fail(error, "--without: %s", problem);
+    if (!read_features("--with", options->with, &generator->with, error) ||
+        !read_features("--without", options->without, &generator->without, error)) {
+        return false;
     }
-    return true;
+    g_autofree char *both = features_format(generator->with & generator->without);
+    return !*both || fail(error, "--with and --without both name %s", both);
 }

@@ -6,11 +6,11 @@
 #include "vm/classfile/classfile.h"
 
 typedef struct {
-    char *seed, *class_version, **without;
-    struct poptOption table[4];
+    char *seed, *class_version, **with, **without;
+    struct poptOption table[5];
 } GeneratorOptions;
 
-/* The entry for a command's option table that brings in --seed, --class-version and --without. */
+/* The entry for a command's option table that brings in --seed, --class-version, --with and --without. */
 struct poptOption generator_options(GeneratorOptions *options);
 void generator_options_clear(GeneratorOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GeneratorOptions, generator_options_clear)

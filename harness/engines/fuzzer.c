@@ -25,17 +25,16 @@ void command_add_format(GStrvBuilder *command, const char *format, ...) {
 
 GStrvBuilder *session_begin_command(const Session *session) {
     GStrvBuilder *command = g_strv_builder_new();
-    g_autoptr(GString) without = g_string_new(NULL);
-    for (Feature feature = 0; feature < FEATURE_COUNT; feature++)
-        if (session->generator.without & FEATURE_BIT(feature))
-            g_string_append_printf(without, without->len ? ",%s" : "%s", feature_table[feature].name);
+    g_autofree char *with = features_format(session->generator.with);
+    g_autofree char *without = features_format(session->generator.without);
     /* AFL++ insists on the first two options. The harness runs a case that crashed once more, and that names the
      * frames. */
     g_strv_builder_add_many(command, "/usr/bin/env", "ASAN_OPTIONS=abort_on_error=1:symbolize=0:log_path=" REPORT_FILE,
                             "TMPDIR=.", NULL);
     command_add_format(command, DONORS_VARIABLE "=%s", session->has_donors ? DONORS_FILE : "");
     command_add_format(command, VERSION_VARIABLE "=%u", session->generator.class_version);
-    command_add_format(command, WITHOUT_VARIABLE "=%s", without->str);
+    command_add_format(command, WITH_VARIABLE "=%s", with);
+    command_add_format(command, WITHOUT_VARIABLE "=%s", without);
     return command;
 }
 

@@ -24,6 +24,11 @@ static void read_donors(const char *path, Case *donors) {
     case_free(&file);
 }
 
+static void read_features(const char *name, FeatureSet *set) {
+    const char *problem = variable(name) ? features_parse(variable(name), set) : NULL;
+    if (problem) fatal("%s: %s", name, problem);
+}
+
 static void *read_options(void *unused) {
     static Case donors;
     static MutateOptions options = {.donors = &donors};
@@ -33,9 +38,8 @@ static void *read_options(void *unused) {
                                     &version, NULL))
         fatal(VERSION_VARIABLE " takes a number from %d to %d", OLDEST_CLASS_VERSION, NEWEST_CLASS_VERSION);
     options.generator.class_version = (uint16_t)version;
-    const char *problem =
-        variable(WITHOUT_VARIABLE) ? features_parse(variable(WITHOUT_VARIABLE), &options.generator.without) : NULL;
-    if (problem) fatal(WITHOUT_VARIABLE ": %s", problem);
+    read_features(WITH_VARIABLE, &options.generator.with);
+    read_features(WITHOUT_VARIABLE, &options.generator.without);
     if (variable(DONORS_VARIABLE)) read_donors(variable(DONORS_VARIABLE), &donors);
     return &options;
 }
