@@ -1,4 +1,4 @@
-/* jdk.internal.misc.Unsafe. One thread runs at a time, so plain loads and stores are atomic and ordered. */
+/* jdk.internal.misc.Unsafe, apart from its accessors, which are leaves of the interpreter. */
 #include "vm/classes/define.h"
 #include "vm/classes/link.h"
 #include "vm/classes/names.h"
@@ -15,57 +15,8 @@
 /* Without a base, the offset is an address. */
 static inline void *locate(jobject base, jlong offset) { return (void *)((uintptr_t)deref(base) + (uintptr_t)offset); }
 
-/* The address need not be aligned. */
-#define PRIMITIVE(Name, Type, letter, member)                                                                          \
-    static Type get_##Type(JNIEnv *env, jobject unsafe, jobject base, jlong offset) {                                  \
-        Type value;                                                                                                    \
-        memcpy(&value, locate(base, offset), sizeof value);                                                            \
-        return value;                                                                                                  \
-    }                                                                                                                  \
-    static void put_##Type(JNIEnv *env, jobject unsafe, jobject base, jlong offset, Type value) {                      \
-        memcpy(locate(base, offset), &value, sizeof value);                                                            \
-    }
-#include "vm/jni/types.def"
-#undef PRIMITIVE
-
-#define EXCHANGE(Type)                                                                                                 \
-    static Type exchange_##Type(JNIEnv *env, jobject unsafe, jobject base, jlong offset, Type expected, Type value) {  \
-        Type found = get_##Type(env, unsafe, base, offset);                                                            \
-        if (found == expected) put_##Type(env, unsafe, base, offset, value);                                           \
-        return found;                                                                                                  \
-    }                                                                                                                  \
-    static jboolean swap_##Type(JNIEnv *env, jobject unsafe, jobject base, jlong offset, Type expected, Type value) {  \
-        return exchange_##Type(env, unsafe, base, offset, expected, value) == expected;                                \
-    }
-EXCHANGE(jint)
-EXCHANGE(jlong)
-
-static jobject get_reference(JNIEnv *env, jobject unsafe, jobject base, jlong offset) {
-    return hold(thread_of(env), *(Object **)locate(base, offset));
-}
-
-static void put_reference(JNIEnv *env, jobject unsafe, jobject base, jlong offset, jobject value) {
-    Object **slot = (Object **)locate(base, offset);
-    if (base)
-        store_ref(slot, deref(value));
-    else
-        *slot = deref(value);
-}
-
-static jobject exchange_reference(JNIEnv *env, jobject unsafe, jobject base, jlong offset, jobject expected,
-                                  jobject value) {
-    jobject found = get_reference(env, unsafe, base, offset);
-    if (deref(found) == deref(expected)) put_reference(env, unsafe, base, offset, value);
-    return found;
-}
-
-static jboolean swap_reference(JNIEnv *env, jobject unsafe, jobject base, jlong offset, jobject expected,
-                               jobject value) {
-    return deref(exchange_reference(env, unsafe, base, offset, expected, value)) == deref(expected);
-}
-
 static jobject get_uncompressed_object(JNIEnv *env, jobject unsafe, jlong address) {
-    return get_reference(env, unsafe, NULL, address);
+    return hold(thread_of(env), *(Object **)locate(NULL, address));
 }
 
 static jlong reallocate_memory(JNIEnv *env, jobject unsafe, jlong address, jlong size) {
@@ -183,25 +134,8 @@ static jint load_average(JNIEnv *env, jobject unsafe, jdoubleArray averages, jin
 }
 
 const VmNative unsafe_natives[] = {
-#define PRIMITIVE(Name, Type, letter, member)                                                                          \
-    {"get" #Name, get_##Type}, {"get" #Name "Volatile", get_##Type}, {"put" #Name, put_##Type},                        \
-        {"put" #Name "Volatile", put_##Type},
-#include "vm/jni/types.def"
-    {"getReference", get_reference},
-    {"getReferenceVolatile", get_reference},
-    {"putReference", put_reference},
-    {"putReferenceVolatile", put_reference},
     {"getUncompressedObject", get_uncompressed_object},
-    {"compareAndExchangeInt", exchange_jint},
-    {"compareAndExchangeLong", exchange_jlong},
-    {"compareAndExchangeReference", exchange_reference},
-    {"compareAndSetInt", swap_jint},
-    {"compareAndSetLong", swap_jlong},
-    {"compareAndSetReference", swap_reference},
     {"registerNatives", do_nothing},
-    {"loadFence", do_nothing},
-    {"storeFence", do_nothing},
-    {"fullFence", do_nothing},
     {"writeback0", do_nothing},
     {"writebackPreSync0", do_nothing},
     {"writebackPostSync0", do_nothing},

@@ -1,3 +1,25 @@
 #include "vm/interp/leaves/leaves.h"
 
-Leaf *find_leaf(const Method *method) { return NULL; }
+#include "vm/interp/leaves/leaf.h"
+
+static const struct {
+    const char *name;
+    const LeafEntry *entries;
+} classes[] = {
+#define LEAF_CLASS(table, name) {name, table##_leaves},
+#include "vm/interp/leaves/classes.def"
+};
+
+Leaf *find_leaf(const Method *method, bool plain) {
+    const MethodInfo *info = method->info;
+    for (size_t i = 0; method->owner->loader == &vm.classes.boot && i < COUNT_OF(classes); i++) {
+        if (strcmp(classes[i].name, method->owner->name) != 0) continue;
+        /* Math's leaves round otherwise than its bytecode, and a result must not depend on the mode. */
+        if (plain && info->code && classes[i].entries != math_leaves) break;
+        for (const LeafEntry *entry = classes[i].entries; entry->name; entry++)
+            if (strcmp(entry->name, info->name) == 0 &&
+                strncmp(entry->descriptor, info->descriptor, strlen(entry->descriptor)) == 0)
+                return entry->leaf;
+    }
+    return NULL;
+}

@@ -192,7 +192,7 @@ Routine *translate(Arena *arena, Method *method, bool plain) {
                       .plain = plain,
                       .watch = watch,
                       .uses_monitors = method_is(method, ACC_SYNCHRONIZED),
-                      .leaf = plain || watch ? NULL : find_leaf(method)};
+                      .leaf = watch ? NULL : find_leaf(method, plain)};
     Translator t = {.arena = arena,
                     .method = method,
                     .file = method->owner->file,
