@@ -67,6 +67,13 @@ static void return_other_type(CodeEdit *edit, char type) {
     }
 }
 
+static void print_top(Builder *builder, char type) {
+    emit_system_out(builder);
+    emit(builder, type_slots(type) == 2 ? OP_dup_x2 : OP_swap);
+    if (type_slots(type) == 2) emit(builder, OP_pop);
+    emit_println(builder, type);
+}
+
 /* Returns whether the method's other places can still be edited. */
 static bool end_at(CodeEdit *edit, uint32_t index) {
     char result = *descriptor_result(edit->method->descriptor), top = top_type(&edit->types[index]);
@@ -84,7 +91,7 @@ static bool end_at(CodeEdit *edit, uint32_t index) {
     } else if (way == END_BY_RETURN && (top == result || (top == 'I' && strchr("ZBCS", result))) && top != 'L') {
         emit_return(&builder, result);
     } else {
-        if (way == END_WITH_TOP) emit_print(&builder, top);
+        if (way == END_WITH_TOP) print_top(&builder, top);
         emit_zero_return(&builder, result);
     }
     return true;

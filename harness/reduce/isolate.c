@@ -54,12 +54,12 @@ static char emit_element_access(Builder *builder, const Insn *insn, const char *
     bool returns_array = insn_stores_element(insn) && !to_print;
     emit_int(builder, 1);
     emit_new_array(builder, arena_string(builder->arena, &type, 1));
-    emit(builder, OP_dup);
+    if (returns_array) emit(builder, OP_dup);
     emit_int(builder, 0);
+    if (!returns_array) emit(builder, OP_dup2);
     emit_bits(builder, element.type, element.bits);
     emit_array_store(builder, type);
     if (returns_array) return 'L';
-    emit_int(builder, 0);
     emit_array_load(builder, type);
     return element.type;
 }
@@ -98,13 +98,14 @@ void isolate_divergence(Draft *draft) {
                         draft->entry_class ? draft->entry_class : "T0", OBJECT_CLASS);
     MemberModel *method = model_add_method(&draft->arena, klass, PLAIN_MEMBER_FLAGS, "main", MAIN_DESCRIPTOR);
     Builder builder = {&draft->arena, method->code};
+    if (draft->entry_class) emit_system_out(&builder);
     char type = emit_culprit(&builder, site_insn(&draft->model, site), divergence, draft->entry_class != NULL);
     if (!type) return;
     if (!draft->entry_class) {
         method->name = "m0";
         method->descriptor = descriptor_returning(&draft->arena, "()V", type);
     } else if (type != 'V' && type != 'L') {
-        emit_print(&builder, type);
+        emit_println(&builder, type);
     }
     emit_return(&builder, draft->entry_class ? 'V' : type);
     draft->model = alone;

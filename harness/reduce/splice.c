@@ -132,10 +132,11 @@ void emit_throw_null(Builder *builder) {
     emit(builder, OP_athrow);
 }
 
-void emit_print(Builder *builder, char type) {
+void emit_system_out(Builder *builder) {
     emit_member(builder, OP_getstatic, "java/lang/System", "out", "Ljava/io/PrintStream;");
-    emit(builder, type_slots(type) == 2 ? OP_dup_x2 : OP_swap);
-    if (type_slots(type) == 2) emit(builder, OP_pop);
+}
+
+void emit_println(Builder *builder, char type) {
     emit_member(builder, OP_invokevirtual, "java/io/PrintStream", "println",
                 arena_format(builder->arena, "(%c)V", type));
 }

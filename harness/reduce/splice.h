@@ -54,5 +54,6 @@ void emit_pops(Builder *builder, const InsnTypes *from, uint32_t depth);
 /* Returns a zero of the type, or nothing for V. */
 void emit_zero_return(Builder *builder, char type);
 void emit_throw_null(Builder *builder);
-/* In a program: prints the number on top of the stack. */
-void emit_print(Builder *builder, char type);
+/* A program shows a number by pushing it between these two. */
+void emit_system_out(Builder *builder);
+void emit_println(Builder *builder, char type);
