@@ -81,6 +81,13 @@ static void pass_element(Prober *self, const InsnTypes *before) {
     call_probe(self, "element", "(Ljava/lang/Object;I)V");
 }
 
+/* The object is still in the spare local. */
+static void pass_lock(Prober *self, const InsnTypes *before) {
+    if (item_letter(&before->stack[before->depth - 1]) != 'L') return;
+    emit_load(&self->builder, 'L', (uint16_t)self->types->max_locals);
+    call_probe(self, "lock", "(Ljava/lang/Object;)V");
+}
+
 static void probe_around(Prober *self, int32_t number, const char *before_name, const char *after_name) {
     const Insn *insn = current_insn(self);
     const InsnTypes *before = &self->types->before[self->site.insn], *after = before + 1;
@@ -92,6 +99,7 @@ static void probe_around(Prober *self, int32_t number, const char *before_name, 
     if (insn_control(insn) != CONTROL_NEXT || !after->reached) return;
     pass_stack(self, after, insn_pushes(insn));
     if (insn_stores_element(insn)) pass_element(self, before);
+    if (insn->opcode == OP_monitorenter || insn->opcode == OP_monitorexit) pass_lock(self, before);
     if (insn->opcode == OP_iinc) pass_local(self, 'I', insn->local);
     end_line(self, after_name, number);
 }

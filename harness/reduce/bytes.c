@@ -28,6 +28,9 @@ static void lower_length(Cutter *self, size_t at, size_t by) {
     store_u4(self->file->items + at, read_u4(self->file->items + at) - (uint32_t)by);
 }
 
+/* A Code attribute whose instructions lie within it, even if its tables do not end where it does. */
+static bool holds_code(const Part *attribute) { return attribute->handlers.count_at != 0; }
+
 /* Returns how many bytes go. */
 static size_t drop_from_table(Cutter *self, const PartTable *table) {
     size_t total = 0;
@@ -36,7 +39,7 @@ static size_t drop_from_table(Cutter *self, const PartTable *table) {
         size_t inner = drop_from_table(self, &part->handlers);
         inner += drop_from_table(self, &part->attributes);
         if (dropped) lower_count(self, table->count_at, 1);
-        if (part->is_code) lower_length(self, part->start + 2, inner);
+        if (inner && holds_code(part)) lower_length(self, part->start + 2, inner);
         total += dropped ? cut(self, part->start, part->end) : inner;
     }
     return total;
@@ -49,19 +52,38 @@ void drop_parts(Draft *draft, const Outline *outline, Output *file) {
     cutter_close(&cutter);
 }
 
-/* Cuts a method's code a byte at a time, down to one. */
-void empty_code(Draft *draft, const Outline *outline, Output *file) {
-    Cutter cutter = cutter_open(draft, file);
-    VEC_FOREACH (method, outline->methods.parts) {
-        VEC_FOREACH (attribute, method->attributes.parts) {
-            size_t start = attribute->start + ATTRIBUTE_HEADER_SIZE + CODE_HEADER_SIZE, gone = 0;
-            if (!attribute->is_code) continue;
-            for (size_t at = start, end = start + read_u4(file->items + start - 4); at + 1 < end; at++)
-                if (draft_takes(draft)) gone += cut(&cutter, at, at + 1);
-            lower_length(&cutter, start - 4, gone);
-            lower_length(&cutter, attribute->start + 2, gone);
-        }
+/* Keeps each handler's offsets on the bytes where they were. */
+static void move_handlers(Cutter *self, const PartTable *handlers, size_t start, uint32_t length) {
+    uint32_t *gone_before = ARENA_NEW(&self->draft->scratch, uint32_t, length + 1);
+    for (uint32_t at = 0; at < length; at++) gone_before[at + 1] = gone_before[at] + self->gone[start + at];
+    VEC_FOREACH (handler, handlers->parts)
+        for (size_t at = handler->start; at < handler->end - 2; at += 2)
+            lower_count(self, at, gone_before[MIN(read_u2(self->file->items + at), length)]);
+}
+
+static void cut_from_code(Cutter *self, const Part *attribute) {
+    size_t start = attribute->start + ATTRIBUTE_HEADER_SIZE + CODE_HEADER_SIZE, gone = 0;
+    Bytes code = {self->file->items + start, read_u4(self->file->items + start - 4)};
+    int unit = self->draft->variant;
+    for (uint32_t at = 0, length; at < code.length; at += length) {
+        Instruction instruction;
+        bool decoded = unit != CUT_BYTES && decode_instruction(code, at, &instruction);
+        length = decoded ? instruction.length : 1;
+        bool fits = unit != CUT_JUMPS || (decoded && opcode_table[instruction.general].control != CONTROL_NEXT);
+        if (fits && at + length < code.length && draft_takes(self->draft))
+            gone += cut(self, start + at, start + at + length);
     }
+    move_handlers(self, &attribute->handlers, start, (uint32_t)code.length);
+    lower_length(self, start - 4, gone);
+    lower_length(self, attribute->start + 2, gone);
+}
+
+/* The last instruction stays. Jumps are not adjusted, which is why they can be made to go first. */
+void cut_code(Draft *draft, const Outline *outline, Output *file) {
+    Cutter cutter = cutter_open(draft, file);
+    VEC_FOREACH (method, outline->methods.parts)
+        VEC_FOREACH (attribute, method->attributes.parts)
+            if (holds_code(attribute)) cut_from_code(&cutter, attribute);
     cutter_close(&cutter);
 }
 

@@ -1,4 +1,4 @@
-/* Passes over classes, members and attributes. */
+/* Passes over classes and members. */
 #include "harness/reduce/passes.h"
 #include "harness/reduce/weight.h"
 
@@ -72,24 +72,6 @@ void empty_methods(Draft *draft, ClassModel *klass) {
         }
         emit_zero_return(&builder, *descriptor_result(method->descriptor));
     }
-}
-
-static void drop_member_attributes(Draft *draft, MemberList *members) {
-    VEC_FOREACH (member, *members) {
-        LIST_KEEP(attribute, (*member)->attributes, !draft_takes(draft));
-        CodeModel *code = (*member)->code;
-        if (!code) continue;
-        LIST_KEEP(attribute, code->attributes, !draft_takes(draft));
-        LIST_KEEP(line, code->lines, !draft_takes(draft));
-        LIST_KEEP(variable, code->variables, !draft_takes(draft));
-    }
-}
-
-void drop_attributes(Draft *draft, ClassModel *klass) {
-    LIST_KEEP(attribute, klass->attributes, !draft_takes(draft));
-    LIST_KEEP(constant, klass->spare_constants, !draft_takes(draft));
-    drop_member_attributes(draft, &klass->fields);
-    drop_member_attributes(draft, &klass->methods);
 }
 
 /* A call of the old superclass's constructor becomes one of Object's, after its arguments are popped. */

@@ -34,9 +34,13 @@ void merge_classes(Draft *draft);
 void drop_methods(Draft *draft, ClassModel *klass);
 void drop_fields(Draft *draft, ClassModel *klass);
 void empty_methods(Draft *draft, ClassModel *klass);
-void drop_attributes(Draft *draft, ClassModel *klass);
 void drop_supertypes(Draft *draft, ClassModel *klass);
 void simplify_flags(Draft *draft, ClassModel *klass);
+
+/* attributes.c */
+enum { CUT_ROWS, CUT_BODY_BYTES };
+void drop_attributes(Draft *draft, ClassModel *klass);
+void cut_attributes(Draft *draft, ClassModel *klass);
 
 /* names.c */
 void rename_classes(Draft *draft);
@@ -81,8 +85,9 @@ void simplify_constants(CodeEdit *edit);
 void simplify_operands(CodeEdit *edit);
 
 /* bytes.c */
+enum { CUT_JUMPS, CUT_INSTRUCTIONS, CUT_BYTES };
 void drop_parts(Draft *draft, const Outline *outline, Output *file);
-void empty_code(Draft *draft, const Outline *outline, Output *file);
+void cut_code(Draft *draft, const Outline *outline, Output *file);
 void drop_constants(Draft *draft, const Outline *outline, Output *file);
 void empty_constants(Draft *draft, const Outline *outline, Output *file);
 void delete_bytes(Draft *draft, const Outline *outline, Output *file);

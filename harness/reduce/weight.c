@@ -73,7 +73,11 @@ static uint64_t insn_weight(const Insn *insn) {
     }
 }
 
-static uint64_t attributes_weight(const AttributeList *attributes) { return LOOK * attributes->count; }
+static uint64_t attributes_weight(const AttributeList *attributes) {
+    uint64_t weight = 0;
+    VEC_FOREACH (attribute, *attributes) weight += LOOK + attribute->body.count;
+    return weight;
+}
 
 static uint64_t limit_weight(Limit limit) {
     return limit.pinned ? 3 * LOOK : limit.value == -1 ? LOOK : limit.value ? 2 * LOOK : 0;

@@ -88,6 +88,10 @@ public final class Probe {
         else value(Array.getInt(array, index));
     }
 
+    public static void lock(Object object) {
+        if (isListening()) values.append(Thread.holdsLock(object) ? "|Llocked" : "|Lunlocked");
+    }
+
     public static void before(int site) {
         endLine('<', site, MOST_LINES);
     }
