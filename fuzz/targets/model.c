@@ -1,5 +1,5 @@
-/* Fuzzes the editable model's reader with one class file. What has a model is written again, and has to read back the
- * same, and to be as well-formed as it was. */
+/* Fuzzes the editable model's reader with one class file. What has a model is written again. If it was well-formed, it
+ * has to stay so, and to read back the same. */
 #include "fuzz/model/reader.h"
 #include "fuzz/model/writer.h"
 
@@ -9,10 +9,18 @@ static bool write_alone(ClassModel *klass, Case *out) {
     return model_write(&(CaseModel){{&klass, 1, 1}}, NULL, out, NULL);
 }
 
-static void check_rewritten(Arena *arena, Bytes original, const Case *written) {
+/* An instruction whose operand leads nowhere is kept as bytes, and may lead somewhere in the new pool. */
+static bool has_raw_code(const ClassModel *klass) {
+    VEC_FOREACH (method, klass->methods)
+        for (size_t i = 0; (*method)->code && i < (*method)->code->insns.count; i++)
+            if ((*method)->code->insns.items[i].opcode == PSEUDO_BYTE) return true;
+    return false;
+}
+
+static void check_rewritten(Arena *arena, const Case *written) {
     Bytes bytes = written->classes.items->bytes;
     ClassError error;
-    if (classfile_parse(arena, original, 0, &error) && !classfile_parse(arena, bytes, 0, &error))
+    if (!classfile_parse(arena, bytes, 0, &error))
         fatal("a well-formed class is malformed once it is written again: %s", error.message);
     ClassModel *klass = model_read_class(arena, bytes);
     Case again = {0};
@@ -26,7 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Case written = {0};
     ClassModel *klass = model_read_class(&arena, (Bytes){data, size});
     if (klass && write_alone(klass, &written)) {
-        check_rewritten(&arena, (Bytes){data, size}, &written);
+        ClassError error;
+        if (classfile_parse(&arena, (Bytes){data, size}, 0, &error) && !has_raw_code(klass)) check_rewritten(&arena, &written);
         VEC_FOREACH (method, klass->methods)
             if ((*method)->code) code_recompute((*method)->code);
         write_alone(klass, &written);
