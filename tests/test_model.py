@@ -32,7 +32,9 @@ def rewrite(build):
 @pytest.fixture(scope="module")
 def link_all(java, root):
     """HotSpot's verdict on each class of each folder or jar."""
-    return lambda *places: output(java, "-XX:TieredStopAtLevel=1", root / "tests/java/LinkAll.java", *places).splitlines()
+    return lambda *places: output(
+        java, "-XX:TieredStopAtLevel=1", root / "tests/java/LinkAll.java", *places
+    ).splitlines()
 
 
 def test_real_classes_keep_their_verdicts_when_rewritten_recomputed_or_renamed(rewrite, link_all, tmp_path):

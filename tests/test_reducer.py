@@ -111,8 +111,28 @@ def test_an_earlier_result_is_not_overwritten(reduce, marked, tmp_path):
 
 def test_a_test_that_passes_every_third_time_still_reduces(reduce, marked, tmp_path):
     runs = shlex.quote(str(tmp_path / "runs"))
-    assert reduce(marked, "--jobs", "1", "--test", f"echo >>{runs}; [ $(($(wc -l <{runs}) % 3)) = 0 ] && {MARKED}").returncode == 0
+    assert (
+        reduce(
+            marked, "--jobs", "1", "--test", f"echo >>{runs}; [ $(($(wc -l <{runs}) % 3)) = 0 ] && {MARKED}"
+        ).returncode
+        == 0
+    )
     assert is_reduced(tmp_path)
+
+
+def test_only_the_other_files_that_the_test_needs_are_kept(reduce, marked, tmp_path):
+    for number in range(20):
+        (marked / f"{number}.txt").write_text("text")
+    assert reduce(marked, "--test", f"grep -q text 7.txt && {MARKED}").returncode == 0
+    assert sorted(path.name for path in (tmp_path / "out/min").iterdir()) == ["7.txt", "T0.class"]
+
+
+def test_a_named_jvm_supplies_the_values_that_replace_computations(reduce, jvmdiff_java, tmp_path):
+    source = "class Main { static int f(int n) { return n < 2 ? n : f(n - 1) + f(n - 2); }"
+    source += " public static void main(String[] a) { System.out.println(f(15)); } }"
+    (tmp_path / "Main.java").write_text(source)
+    result = reduce("Main.java", "--oracle", "hotspot", "--test", f"{jvmdiff_java} -cp . Main | grep -qx 610")
+    assert "with 4 instructions" in result.stdout
 
 
 def test_a_file_that_does_not_parse_is_reduced_by_bytes(reduce, marked, tmp_path):
@@ -141,7 +161,9 @@ def test_a_real_program_of_500_classes_reduces_to_the_faulty_instruction(reduce,
     program = tmp_path / "program"
     with zipfile.ZipFile(RHINO) as jar:
         jar.extractall(program, [name for name in jar.namelist() if not name.startswith("META-INF")])
-    subprocess.run([java.with_name("javac"), "-cp", program, "-d", program, root / "tests/java/rhino/Main.java"], check=True)
+    subprocess.run(
+        [java.with_name("javac"), "-cp", program, "-d", program, root / "tests/java/rhino/Main.java"], check=True
+    )
     assert reduce(program, "--subject", f"{faulty_java} lushr=lshr", "--timeout", "120").returncode == 1
     (record,) = (tmp_path / "out/findings").glob("*/finding.json")
     finding = json.loads(record.read_text())

@@ -95,7 +95,8 @@ bool infer_code(ClassWriter *writer, const MemberModel *method, const CodeModel 
         return fail(writer, method, "the code is empty or too long, or a handler lies outside it");
     writer->hierarchy->base.current = describe_class(writer);
     if (writer->pool.overflowed) return fail(writer, method, "the constant pool is full");
-    if (writer->pool.bad_descriptors || !is_method_descriptor(method->descriptor) || *class_declared_name(writer->klass) == '[')
+    if (writer->pool.bad_descriptors || !is_method_descriptor(method->descriptor) ||
+        *class_declared_name(writer->klass) == '[')
         return fail(writer, method, "types cannot be inferred in a class with a malformed name or descriptor");
     bool is_static = method_is_static(method);
     MethodInfo *info = ARENA_NEW(writer->scratch, MethodInfo, 1);

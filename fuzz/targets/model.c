@@ -35,7 +35,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     ClassModel *klass = model_read_class(&arena, (Bytes){data, size});
     if (klass && write_alone(klass, &written)) {
         ClassError error;
-        if (classfile_parse(&arena, (Bytes){data, size}, 0, &error) && !has_raw_code(klass)) check_rewritten(&arena, &written);
+        if (classfile_parse(&arena, (Bytes){data, size}, 0, &error) && !has_raw_code(klass))
+            check_rewritten(&arena, &written);
         VEC_FOREACH (method, klass->methods)
             if ((*method)->code) code_recompute((*method)->code);
         write_alone(klass, &written);

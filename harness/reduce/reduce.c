@@ -57,7 +57,9 @@ static void adopt(Reducer *self, Attempt *attempt, Case *bytes) {
 static bool is_worth_a_test(Reducer *self, const Pass *pass, Attempt *attempt, Case *bytes) {
     const CaseModel *model = &attempt->draft.model;
     attempt->weight = model_weight(model);
-    if (!model->classes.count || (attempt->weight >= self->weight && !pass->edit_bytes)) return false;
+    if ((!model->classes.count && !self->options->whole_files) ||
+        (attempt->weight >= self->weight && !pass->edit_bytes))
+        return false;
     if (!model_write(model, NULL, bytes, NULL)) return false;
     attempt->hash = case_hash(bytes);
     if (attempt->hash == self->hash) return !pass->edit_bytes;
@@ -140,7 +142,7 @@ static bool run_round(Reducer *self) {
     for (const Pass *pass = reduce_passes; pass->name; pass++) {
         /* Bytes are the last resort, as any edit of its model makes a class one that the writer reproduces. */
         if (pass->edit_bytes && !pass[-1].edit_bytes && self->improved) break;
-        run_pass(self, pass);
+        if (!self->options->whole_files || pass->edit_case == drop_classes) run_pass(self, pass);
     }
     self->parts = MIN(2 * self->parts, UINT32_MAX);
     return self->improved || self->coarse;
@@ -158,7 +160,8 @@ ReduceResult reduce_case(const Case *original, const ReduceOptions *options) {
     Case bytes = case_copy(original);
     adopt(&self, &start, &bytes);
     /* A program's run costs too much to be made twice. */
-    if (!options->hangs && !options->entry_class) facts_measure_fuel(&self.facts, &self.best.model, original);
+    if (!options->hangs && !options->entry_class && !options->whole_files)
+        facts_measure_fuel(&self.facts, &self.best.model, original);
     while (run_round(&self) && !self.stopped) continue;
     self.result.finished = !self.stopped;
     VEC_FOREACH (arena, self.kept) arena_free(arena);

@@ -21,6 +21,8 @@ typedef struct {
     bool hangs;
     /* A class whose name and main method must stay, as a program's entry does. May be NULL. */
     const char *entry_class;
+    /* The members are not classes. They are only dropped, and all of them may be. */
+    bool whole_files;
 } ReduceOptions;
 
 typedef struct {

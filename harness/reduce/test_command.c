@@ -4,7 +4,10 @@
 #include "oracle/process/interrupt.h"
 #include "oracle/process/process.h"
 
-enum { FIRST_RUNS = 3, FLAKY_ATTEMPTS = 5, TIMEOUT_FACTOR = 10, LEAST_TIMEOUT = 5, FIRST_TIMEOUT = 600 };
+enum { TIMEOUT_FACTOR = 10, LEAST_TIMEOUT = 5, FIRST_TIMEOUT = 600 };
+/* The original is run until it has passed PASSES times. One that has not passed yet is given up sooner if it is slow.
+ */
+enum { PASSES = 3, MOST_RUNS = 20, PATIENCE_SECONDS = 30, FLAKY_ATTEMPTS = 5 };
 
 /* The command runs elsewhere, so a script that is named from here gets its whole path. */
 static char *anchored_command(const char *command) {
@@ -20,8 +23,8 @@ static bool run_once(const TestCommand *test, const Case *candidate, GError **er
     if (!folder) return false;
     char *command[] = {"/bin/sh", "-c", line, "sh", folder, NULL};
     g_auto(Process) process = {0};
-    bool passed = write_case(folder, candidate, ".class", error) &&
-                  (!test->resources || write_case(folder, test->resources, "", error)) &&
+    bool passed = write_case(folder, candidate, test->varies_resources ? "" : ".class", error) &&
+                  write_case(folder, test->rest, test->varies_resources ? ".class" : "", error) &&
                   process_start(&process, test->workspace, command, folder, NULL, error);
     if (passed) {
         process.discard_output = true;
@@ -34,17 +37,30 @@ static bool run_once(const TestCommand *test, const Case *candidate, GError **er
 }
 
 bool test_command_check(TestCommand *test, const Case *original, GError **error) {
-    unsigned passes = 0;
+    unsigned passes = 0, runs = 0;
     double start = clock_seconds();
     g_autoptr(GError) problem = NULL;
-    for (unsigned run = 0; run < FIRST_RUNS && !problem; run++) passes += run_once(test, original, &problem);
+    for (; passes < PASSES && runs < MOST_RUNS && !problem && !interrupt_requested(); runs++) {
+        if (!passes && runs >= PASSES && clock_seconds() - start > PATIENCE_SECONDS) break;
+        passes += run_once(test, original, &problem);
+    }
     if (problem) return fail(error, "%s", problem->message);
+    if (interrupt_requested()) return fail(error, "interrupted before anything was reduced");
     if (!passes) return fail(error, "the test does not exit with 0 on the case as it is: %s", test->command);
-    if (!test->timeout) test->timeout = LEAST_TIMEOUT + TIMEOUT_FACTOR * (clock_seconds() - start) / FIRST_RUNS;
-    test->attempts = passes == FIRST_RUNS ? 1 : FLAKY_ATTEMPTS;
+    if (!test->timeout) test->timeout = LEAST_TIMEOUT + TIMEOUT_FACTOR * (clock_seconds() - start) / runs;
+    test->attempts = passes == runs ? 1 : MAX(FLAKY_ATTEMPTS, MIN(PASSES * runs / passes, MOST_RUNS));
     return !run_once(test, &(Case){0}, NULL) ||
            fail(error, "the test exits with 0 even without any class; it has to look in its current folder: %s",
                 test->command);
+}
+
+bool test_command_proves_flaky(TestCommand *test, const Case *accepted) {
+    for (unsigned run = 0; test->attempts == 1 && run < FLAKY_ATTEMPTS; run++) {
+        if (run_once(test, accepted, NULL)) continue;
+        test->attempts = FLAKY_ATTEMPTS;
+        return true;
+    }
+    return false;
 }
 
 typedef struct {
@@ -65,8 +81,7 @@ static void *search_on_thread(void *user) {
     return NULL;
 }
 
-size_t test_command_first_with_bug(void *user, const Case *candidates, size_t count) {
-    const TestCommand *test = user;
+size_t test_command_first_with_bug(const TestCommand *test, const Case *candidates, size_t count) {
     Search search = {test, candidates, 0, count};
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
     for (size_t i = 1; i < MIN(test->jobs, count); i++)

@@ -34,7 +34,8 @@ static bool differs(Fault *fault, const Case *test_case) {
     Case faulty = {0};
     bool planted = plant(test_case, fault->target, fault->steps, &faulty);
     g_autofree char *expected = planted ? run_side(fault, test_case, SIDE_ORACLE) : NULL;
-    g_autofree char *actual = expected && !strstr(expected, "link fails") ? run_side(fault, &faulty, SIDE_ORACLE) : NULL;
+    g_autofree char *actual =
+        expected && !strstr(expected, "link fails") ? run_side(fault, &faulty, SIDE_ORACLE) : NULL;
     case_free(&faulty);
     return actual && !g_str_equal(expected, actual);
 }
