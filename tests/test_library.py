@@ -7,6 +7,7 @@ import pytest
 ASM = "/usr/share/java/asm.jar"
 PROGRAMS = {
     "Selection": [],
+    "Linkage": [],
     "Loaders": [],
     "Nests": [],
     "Layers": [],

@@ -76,11 +76,10 @@ JVM_FUNCTION(void, JVM_Halt, jint status) {
 JVM_FUNCTION(jobjectArray, JVM_GetProperties, JNIEnv *env) {
     ENTER_VM(env);
     Handle array = hold_new_array(thread, vm.known.String, 2 * vm.options.properties.count);
-    size_t count = 0;
-    VEC_FOREACH (property, vm.options.properties)
-        if (!array || !put_element(thread, array, count++, new_platform_string(thread, property->name)) ||
-            !put_element(thread, array, count++, new_platform_string(thread, property->value)))
-            return NULL;
+    for (size_t i = 0; array && i < 2 * vm.options.properties.count; i++) {
+        Property property = vm.options.properties.items[i / 2];
+        if (!put_element(thread, array, i, new_platform_string(thread, i % 2 ? property.value : property.name))) return NULL;
+    }
     return array;
 }
 
