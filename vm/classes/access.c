@@ -6,6 +6,8 @@
 #include "vm/interp/throw.h"
 #include "vm/vm.h"
 
+enum { STRICT_ACCESS_VERSION = 49 };
+
 bool same_runtime_package(const Class *a, const Class *b) {
     a = class_element(a);
     b = class_element(b);
@@ -29,24 +31,34 @@ static const char *module_text(Arena *arena, const Class *klass) {
     return arena_format(arena, "unnamed module @0x%x", object ? identity_hash(object) : 0);
 }
 
+const char *module_refusal(Arena *arena, const Class *from, const Class *target) {
+    const char *user = class_name(arena, from), *used = class_name(arena, target);
+    const char *here = module_text(arena, from), *there = module_text(arena, target);
+    const char *reason =
+        module_reads(class_module(from), class_module(target))
+            ? arena_format(arena, "%s does not export %.*s to %s", there, target->package_length, used, here)
+            : arena_format(arena, "%s does not read %s", here, there);
+    return arena_format(arena, "class %s (in %s) cannot access class %s (in %s) because %s", user, here, used, there,
+                        reason);
+}
+
+/* Early compilers let classes reach into each other, and HotSpot still allows it within one entry of the class path. */
+static bool are_old_neighbours(const Class *a, const Class *b) {
+    return a->file->major_version < STRICT_ACCESS_VERSION && b->file->major_version < STRICT_ACCESS_VERSION &&
+           a->loader == b->loader && a->protection_domain == b->protection_domain &&
+           (!a->loader->object || a->loader->built_in || vm.options.verify_none || vm.options.verify_all);
+}
+
 bool check_class_access(Thread *thread, const Class *from, const Class *target) {
     if (can_access_class(from, target)) return true;
     target = class_element(target);
     SCRATCH_ARENA(scratch);
-    const char *user = class_name(&scratch, from), *used = class_name(&scratch, target);
-    if (!(target->access & ACC_PUBLIC)) {
-        throw_new(thread, "java/lang/IllegalAccessError", "failed to access class %s from class %s (%s)", used, user,
-                  class_locations(&scratch, target, from));
-        return false;
-    }
-    const char *here = module_text(&scratch, from), *there = module_text(&scratch, target);
-    const char *reason =
-        module_reads(class_module(from), class_module(target))
-            ? arena_format(&scratch, "%s does not export %.*s to %s", there, target->package_length, used, here)
-            : arena_format(&scratch, "%s does not read %s", here, there);
-    throw_new(thread, "java/lang/IllegalAccessError", "class %s (in %s) cannot access class %s (in %s) because %s",
-              user, here, used, there, reason);
-    return false;
+    if (target->access & ACC_PUBLIC)
+        throw_new(thread, "java/lang/IllegalAccessError", "%s", module_refusal(&scratch, from, target));
+    else if (!are_old_neighbours(from, target))
+        throw_new(thread, "java/lang/IllegalAccessError", "failed to access class %s from class %s (%s)",
+                  class_name(&scratch, target), class_name(&scratch, from), class_locations(&scratch, target, from));
+    return !thread->exception;
 }
 
 static bool is_subclass(const Class *klass, const Class *super) {
@@ -55,7 +67,8 @@ static bool is_subclass(const Class *klass, const Class *super) {
 }
 
 bool can_access_member(Thread *thread, Class *from, const Class *referenced, Class *owner, uint16_t access) {
-    if ((access & ACC_PUBLIC) || from == owner || from->loader->reflective) return true;
+    if ((access & ACC_PUBLIC) || from == owner || from->loader->reflective || are_old_neighbours(from, owner))
+        return true;
     if (access & ACC_PRIVATE) {
         const Class *host = nest_host_of(thread, from);
         return host && host == nest_host_of(thread, owner);

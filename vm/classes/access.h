@@ -8,6 +8,9 @@ bool same_runtime_package(const Class *a, const Class *b);
 /* Never collects. */
 bool can_access_class(const Class *from, const Class *target);
 
+/* Why the modules keep a public class from `from`. */
+const char *module_refusal(Arena *arena, const Class *from, const Class *target);
+
 /* Returns false with IllegalAccessError pending. */
 bool check_class_access(Thread *thread, const Class *from, const Class *target);
 

@@ -118,6 +118,15 @@ Method *declared_method(const Class *klass, const char *name, const char *descri
     return found < 0 ? NULL : &klass->methods[found];
 }
 
+MethodInfo synthetic_method_info(const char *name, const char *descriptor, uint16_t access) {
+    static const Metadata no_metadata;
+    return (MethodInfo){.name = name,
+                        .descriptor = descriptor,
+                        .access = access | ACC_SYNTHETIC,
+                        .argument_slots = (uint16_t)(descriptor_argument_slots(descriptor) + !(access & ACC_STATIC)),
+                        .metadata = &no_metadata};
+}
+
 uint32_t field_offset(const Class *klass, const char *name) {
     for (uint32_t i = 0; i < klass->field_count; i++)
         if (strcmp(klass->fields[i].info->name, name) == 0) return klass->fields[i].offset;

@@ -12,6 +12,7 @@ typedef struct Routine Routine;
 typedef struct NativeBinding NativeBinding;
 typedef struct Failure Failure;
 typedef struct Selector Selector;
+typedef struct StandIn StandIn;
 
 typedef struct {
     Class *owner;
@@ -120,6 +121,7 @@ struct Class {
     Class *array_class; /* or NULL until needed */
     Class *nest_host;   /* or NULL until needed */
     Selector *selectors;
+    StandIn *stand_ins; /* see defaults.h */
 
     void **resolved; /* by pool index; see pool.h */
     Failure *failures;
@@ -172,6 +174,9 @@ static inline bool is_subtype(const Class *klass, const Class *target) {
 Field *declared_field(const Class *klass, const char *name, const char *descriptor);
 Method *declared_method(const Class *klass, const char *name, const char *descriptor);
 
+/* Describes a method without code that the VM adds to a class. */
+MethodInfo synthetic_method_info(const char *name, const char *descriptor, uint16_t access);
+
 /* The offset of a field that a class of the JDK is known to declare. */
 uint32_t field_offset(const Class *klass, const char *name);
 
@@ -179,7 +184,7 @@ uint32_t field_offset(const Class *klass, const char *name);
 Object **class_keep(Class *klass, Object *object);
 Object **keep_object(Arena *arena, KeptObject **list, Object *object);
 
-enum { TRAIT_HIDDEN = 1, TRAIT_CALLER_SENSITIVE = 2, TRAIT_LAMBDA_FORM = 4, TRAITS_KNOWN = 0x80 };
+enum { TRAIT_HIDDEN = 1, TRAIT_CALLER_SENSITIVE = 2, TRAIT_LAMBDA_FORM = 4, TRAIT_STAND_IN = 8, TRAITS_KNOWN = 0x80 };
 
 /* What the JDK's internal annotations say of a method. Every method of a hidden class is hidden. */
 unsigned method_traits(Method *method);

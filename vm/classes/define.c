@@ -36,7 +36,7 @@ static const ClassFile *parse(Thread *thread, Arena *arena, const Definition *de
     const ClassFile *file =
         classfile_parse_as(arena, bytes, definition->hidden ? NULL : definition->name, flags, &error);
     if (file) return file;
-    if (!error.partial || load_supertypes(thread, definition->loader, error.partial,
+    if (!error.partial || load_supertypes(thread, definition, error.partial,
                                           ARENA_NEW(arena, Class *, error.partial->interfaces.count), NULL))
         throw_class_error(thread, &error);
     return NULL;
@@ -115,7 +115,7 @@ static Class *derive_class(Thread *thread, const Definition *definition) {
     const ClassFile *file = parse(thread, &arena, definition);
     if (!file) return NULL;
     Class *super = NULL, **interfaces = ARENA_NEW(&arena, Class *, file->interfaces.count);
-    if (!load_supertypes(thread, definition->loader, file, interfaces, &super)) return NULL;
+    if (!load_supertypes(thread, definition, file, interfaces, &super)) return NULL;
     Class *klass = create_class(&arena, definition, file, super);
     klass->interfaces = interfaces;
     klass->interface_count = file->interfaces.count;

@@ -15,7 +15,7 @@
 static Class *natives(Thread *thread) { return system_class(thread, "java/lang/invoke/MethodHandleNatives"); }
 
 static Class *accessible_type(Thread *thread, const Class *klass, const char *descriptor) {
-    Class *type = load_type(thread, klass->loader, descriptor);
+    Class *type = load_type(thread, klass, descriptor);
     return type && check_class_access(thread, klass, type) ? type : NULL;
 }
 
@@ -24,7 +24,7 @@ Object *resolve_method_type(Thread *thread, Class *klass, const char *descriptor
         if (!accessible_type(thread, klass, type)) return NULL;
     const Class *result = accessible_type(thread, klass, descriptor_result(descriptor));
     HANDLE_SCOPE(thread);
-    Handle parameters = result ? hold(thread, load_parameter_types(thread, klass->loader, descriptor)) : NULL;
+    Handle parameters = result ? hold(thread, load_parameter_types(thread, klass, descriptor)) : NULL;
     if (!parameters) return NULL;
     Handle result_mirror = hold(thread, result->mirror);
     return call_static(thread, natives(thread), "findMethodHandleType",
@@ -40,13 +40,15 @@ static Handle resolve_type(Thread *thread, Class *klass, const char *descriptor)
 }
 
 /* The class library would report these failures under other names. It does check access to fields. */
-static bool resolve_handle_target(Thread *thread, Class *klass, ReferenceKind kind, uint16_t target, Class *owner) {
+static bool resolve_handle_target(Thread *thread, Class *klass, Constant entry, Class *owner) {
     if (!link_class(thread, owner)) return false;
-    MemberRef member = pool_member(klass->file, target);
-    if (kind <= REF_putStatic)
-        return resolve_field(thread, &(MemberRequest){NULL, owner, member.name, member.descriptor, false});
-    const Method *method = pool_method(thread, klass, target);
-    return method && check_invocation(thread, kind, owner, method);
+    MemberRef member = pool_member(klass->file, entry.second);
+    ReferenceKind kind = entry.first;
+    MemberRequest request = {klass, owner, member.name, member.descriptor, .skip_access = kind <= REF_putStatic};
+    if (kind <= REF_putStatic) return resolve_field(thread, &request);
+    if (!check_method_tag(thread, klass, entry.second)) return false;
+    resolve_handle_method(thread, &request, kind);
+    return !thread->exception;
 }
 
 Object *resolve_method_handle(Thread *thread, Class *klass, uint16_t index) {
@@ -54,7 +56,7 @@ Object *resolve_method_handle(Thread *thread, Class *klass, uint16_t index) {
     Constant entry = klass->file->constants[index];
     MemberRef member = pool_member(klass->file, entry.second);
     Class *owner = pool_class(thread, klass, member.owner);
-    if (!owner || !resolve_handle_target(thread, klass, entry.first, entry.second, owner)) return NULL;
+    if (!owner || !resolve_handle_target(thread, klass, entry, owner)) return NULL;
     Handle type = resolve_type(thread, klass, member.descriptor);
     Handle name = type ? hold(thread, new_interned_string(thread, member.name)) : NULL;
     if (!name) return NULL;

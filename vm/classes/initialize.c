@@ -1,5 +1,6 @@
 #include "vm/classes/link.h"
 
+#include "vm/classes/defaults.h"
 #include "vm/classes/names.h"
 #include "vm/classes/pool.h"
 #include "vm/heap/allocate.h"
@@ -22,12 +23,6 @@ static bool assign_constants(Thread *thread, Class *klass) {
         store_value(field_address(field, NULL), field->info->descriptor[0], value);
     }
     return true;
-}
-
-static bool declares_default_method(const Class *interface) {
-    for (uint32_t i = 0; i < interface->method_count; i++)
-        if (!method_is(&interface->methods[i], ACC_ABSTRACT | ACC_STATIC)) return true;
-    return false;
 }
 
 /* Whether the walk below has anything to do under an interface. Without this it could visit one exponentially often. */
@@ -61,7 +56,7 @@ static Method *initializer_of(const Class *klass) {
 
 /* Later attempts get a summary of the failure as their cause, which keeps no other class alive. */
 static void remember_failure(Thread *thread, Class *klass) {
-    if (exception_is(thread, vm.known.VirtualMachineError) || !vm.modules_ready) return;
+    if (!vm.modules_ready) return;
     HANDLE_SCOPE(thread);
     SCRATCH_ARENA(scratch);
     Handle failure = hold(thread, take_exception(thread));

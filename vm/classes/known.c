@@ -13,5 +13,7 @@ bool load_known_classes(Thread *thread) {
 #include "vm/classes/known.def"
 #undef KNOWN_CLASS
 #undef KNOWN_FIELD
-    return start_making_mirrors(thread) && create_primitive_classes(thread) && load_box_classes(thread);
+    if (!start_making_mirrors(thread)) return false;
+    known->security_manager = field_offset(known->System, "security");
+    return create_primitive_classes(thread) && load_box_classes(thread);
 }

@@ -10,6 +10,7 @@ typedef struct {
 #undef KNOWN_CLASS
 #undef KNOWN_FIELD
     Box boxes[BOX_COUNT];
+    uint32_t security_manager; /* the offset of System.security */
     Class *byte_array;
     Class *backtrace;
     Handle main_group;

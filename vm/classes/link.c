@@ -2,6 +2,7 @@
 
 #include "vm/classes/access.h"
 #include "vm/classes/constraints.h"
+#include "vm/classes/defaults.h"
 #include "vm/classes/define.h"
 #include "vm/classes/select.h"
 #include "vm/flow/verify.h"
@@ -17,7 +18,7 @@ typedef struct {
 static const void *load_for_verifier(Hierarchy *self, const char *name) {
     const Class *current = self->current;
     if (strcmp(name, current->file->name) == 0) return current;
-    return load_class(((LiveHierarchy *)self)->thread, current->loader, name);
+    return load_class_for(((LiveHierarchy *)self)->thread, current, name);
 }
 
 static const ClassFile *file_of(Hierarchy *self, const void *klass) { return ((const Class *)klass)->file; }
@@ -43,8 +44,9 @@ static bool constrain_overriders(Thread *thread, const Class *klass, const Class
         const MethodInfo *info = method->info;
         if (method_is(method, ACC_PRIVATE | ACC_STATIC) || info->name[0] == '<') continue;
         if (!descriptor_needs_constraints(info->descriptor)) continue;
-        const Method *selected = find_selected_method(klass, method);
-        if (selected && !constrain_member(thread, selected->owner, supertype, info->name, info->descriptor))
+        const Method *selected = find_selected_method(klass, method, true);
+        if (selected && !is_stand_in(selected) &&
+            !constrain_member(thread, selected->owner, supertype, info->name, info->descriptor))
             return false;
     }
     return true;

@@ -6,6 +6,7 @@
 #include "vm/classes/link.h"
 #include "vm/classes/module.h"
 #include "vm/classes/names.h"
+#include "vm/classes/package_access.h"
 #include "vm/heap/allocate.h"
 #include "vm/interp/invoke.h"
 #include "vm/interp/throw.h"
@@ -35,14 +36,21 @@ Class *find_loaded_class(const Loader *loader, const char *name) {
     return map_get(&loader->classes, name, strlen(name));
 }
 
+static const char *parent_clause(Arena *arena, const Loader *loader) {
+    if (!loader->object || loader->built_in) return "";
+    const Loader *parent = loader_of(get_ref(loader->object, vm.known.ClassLoader_parent));
+    return arena_format(arena, ", parent loader %s", loader_name(arena, parent));
+}
+
 bool record_class(Thread *thread, Loader *loader, Class *klass) {
     const Class *recorded = find_loaded_class(loader, klass->name);
     if (recorded == klass) return true;
     if (recorded) {
         SCRATCH_ARENA(scratch);
-        throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate %s definition for %s. (%s)",
+        throw_new(thread, "java/lang/LinkageError", "loader %s attempted duplicate %s definition for %s. (%s%s)",
                   loader_name(&scratch, loader), class_is_interface(klass) ? "interface" : "class",
-                  class_name(&scratch, klass), class_locations(&scratch, recorded, recorded));
+                  class_name(&scratch, klass), class_locations(&scratch, recorded, recorded),
+                  parent_clause(&scratch, recorded->loader));
         return false;
     }
     if (!meet_constraints(thread, loader, klass)) return false;
@@ -110,27 +118,32 @@ Class *load_class(Thread *thread, Loader *loader, const char *name) {
     return NULL;
 }
 
-Class *load_type(Thread *thread, Loader *loader, const char *descriptor) {
+Class *load_class_for(Thread *thread, const Class *from, const char *name) {
+    Class *klass = load_class(thread, from->loader, name);
+    return check_package_access(thread, from->loader, from->protection_domain, klass);
+}
+
+Class *load_type(Thread *thread, const Class *from, const char *descriptor) {
     if (!type_is_reference(*descriptor)) return primitive_class(*descriptor);
     size_t length = (size_t)(descriptor_skip(descriptor) - descriptor);
     if (*descriptor == 'L') {
         descriptor++;
         length -= 2;
     }
-    Class *klass = map_get(&loader->classes, descriptor, length);
-    if (klass) return klass;
+    Class *klass = map_get(&from->loader->classes, descriptor, length);
+    if (klass) return check_package_access(thread, from->loader, from->protection_domain, klass);
     SCRATCH_ARENA(scratch);
-    return load_class(thread, loader, arena_string(&scratch, descriptor, length));
+    return load_class_for(thread, from, arena_string(&scratch, descriptor, length));
 }
 
-Object *load_parameter_types(Thread *thread, Loader *loader, const char *descriptor) {
+Object *load_parameter_types(Thread *thread, const Class *from, const char *descriptor) {
     int32_t count = 0;
     for (const char *type = descriptor + 1; *type != ')'; type = descriptor_skip(type)) count++;
     HANDLE_SCOPE(thread);
     Handle types = hold(thread, new_array_of(thread, vm.known.Class, count));
     const char *type = descriptor + 1;
     for (int32_t i = 0; types && i < count; i++, type = descriptor_skip(type)) {
-        const Class *klass = load_type(thread, loader, type);
+        const Class *klass = load_type(thread, from, type);
         if (!klass) return NULL;
         set_element(deref(types), i, klass->mirror);
     }

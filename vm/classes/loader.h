@@ -55,11 +55,14 @@ Class *find_class(Thread *thread, Loader *loader, const char *name);
 /* As find_class, but a missing class is a NoClassDefFoundError. */
 Class *load_class(Thread *thread, Loader *loader, const char *name);
 
-/* The class, or primitive type, of the field descriptor that starts at `descriptor`. V is allowed. */
-Class *load_type(Thread *thread, Loader *loader, const char *descriptor);
+/* Loads the class that `from` means by a name, if a security manager lets it. */
+Class *load_class_for(Thread *thread, const Class *from, const char *name);
+
+/* Likewise the class, or primitive type, of the field descriptor that starts at `descriptor`. V is allowed. */
+Class *load_type(Thread *thread, const Class *from, const char *descriptor);
 
 /* The parameter types of a method descriptor, as a Class[]. */
-Object *load_parameter_types(Thread *thread, Loader *loader, const char *descriptor);
+Object *load_parameter_types(Thread *thread, const Class *from, const char *descriptor);
 
 /* Loads and initialises a class of the JDK. */
 Class *system_class(Thread *thread, const char *name);

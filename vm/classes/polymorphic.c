@@ -28,16 +28,12 @@ Method *polymorphic_intrinsic(const char *name, const char *descriptor) {
     Method *method = map_get(&vm.classes.synthetic_methods, key, strlen(key));
     if (method) return method;
 
-    static const Metadata no_metadata;
     Arena *arena = &vm.known.MethodHandle->arena;
     key = arena_string(arena, key, strlen(key));
     bool has_receiver = kind == POLYMORPHIC_INVOKE_BASIC;
     MethodInfo *info = ARENA_NEW(arena, MethodInfo, 1);
-    *info = (MethodInfo){.name = names[kind],
-                         .descriptor = key + strlen(name),
-                         .access = ACC_NATIVE | ACC_FINAL | ACC_SYNTHETIC | (has_receiver ? 0 : ACC_STATIC),
-                         .argument_slots = (uint16_t)(descriptor_argument_slots(descriptor) + has_receiver),
-                         .metadata = &no_metadata};
+    *info = synthetic_method_info(names[kind], key + strlen(name),
+                                  ACC_NATIVE | ACC_FINAL | (has_receiver ? 0 : ACC_STATIC));
     method = ARENA_NEW(arena, Method, 1);
     *method = (Method){.owner = vm.known.MethodHandle,
                        .info = info,

@@ -2,6 +2,7 @@
 
 #include "vm/classes/access.h"
 #include "vm/classes/dynamic.h"
+#include "vm/classes/names.h"
 #include "vm/classes/resolve.h"
 #include "vm/heap/allocate.h"
 #include "vm/interp/invoke.h"
@@ -60,7 +61,7 @@ static void *resolve_once(Thread *thread, Class *klass, uint16_t index, Resolver
 
 static void *resolve_class_entry(Thread *thread, Class *klass, uint16_t index) {
     if (index == klass->file->this_class) return klass;
-    Class *found = load_class(thread, klass->loader, pool_text(klass->file, index));
+    Class *found = load_class_for(thread, klass, pool_text(klass->file, index));
     return found && check_class_access(thread, klass, found) ? found : NULL;
 }
 
@@ -70,7 +71,8 @@ Class *pool_class(Thread *thread, Class *klass, uint16_t index) {
 
 static void *resolve_member_entry(Thread *thread, Class *klass, uint16_t index) {
     MemberRef member = pool_member(klass->file, index);
-    MemberRequest request = {klass, pool_class(thread, klass, member.owner), member.name, member.descriptor, false};
+    MemberRequest request = {klass, pool_class(thread, klass, member.owner), member.name,
+                             .descriptor = member.descriptor};
     if (!request.referenced) return NULL;
     ConstantTag tag = pool_tag(klass->file, index);
     if (tag == CONSTANT_Fieldref) return resolve_field(thread, &request);
@@ -83,6 +85,18 @@ Field *pool_field(Thread *thread, Class *klass, uint16_t index) {
 
 Method *pool_method(Thread *thread, Class *klass, uint16_t index) {
     return resolve_once(thread, klass, index, resolve_member_entry);
+}
+
+bool check_method_tag(Thread *thread, Class *klass, uint16_t index) {
+    const Class *referenced = pool_class(thread, klass, klass->file->constants[index].first);
+    if (!referenced) return false;
+    if (class_is_interface(referenced) == (pool_tag(klass->file, index) == CONSTANT_InterfaceMethodref)) return true;
+    SCRATCH_ARENA(scratch);
+    MemberRef member = pool_member(klass->file, index);
+    throw_new(thread, "java/lang/IncompatibleClassChangeError", "Method '%s' must be %sMethodref constant",
+              method_signature(&scratch, referenced, member.name, member.descriptor),
+              class_is_interface(referenced) ? "Interface" : "");
+    return false;
 }
 
 static void *resolve_object_entry(Thread *thread, Class *klass, uint16_t index) {

@@ -15,6 +15,9 @@ Class *pool_class(Thread *thread, Class *klass, uint16_t index);
 Field *pool_field(Thread *thread, Class *klass, uint16_t index);
 Method *pool_method(Thread *thread, Class *klass, uint16_t index);
 
+/* For the uses that allow both tags: checks that a method's is InterfaceMethodref just if its class is an interface. */
+bool check_method_tag(Thread *thread, Class *klass, uint16_t index);
+
 /* The slot that holds the value of a String, Class, MethodType, MethodHandle or Dynamic entry. A Dynamic entry of a
  * primitive type is boxed. The slot lives as long as the class. */
 Object **pool_object(Thread *thread, Class *klass, uint16_t index);

@@ -2,11 +2,14 @@
 
 #include "vm/classes/access.h"
 #include "vm/classes/constraints.h"
+#include "vm/classes/defaults.h"
 #include "vm/classes/names.h"
+#include "vm/classes/polymorphic.h"
 #include "vm/classes/select.h"
 #include "vm/interp/throw.h"
 #include "vm/vm.h"
 
+#define NO_SUCH_METHOD "java/lang/NoSuchMethodError"
 #define INCOMPATIBLE "java/lang/IncompatibleClassChangeError"
 
 Field *lookup_field(const Class *klass, const char *name, const char *descriptor) {
@@ -24,12 +27,9 @@ Field *lookup_field(const Class *klass, const char *name, const char *descriptor
 }
 
 static Method *lookup_in_interfaces(const Class *klass, const char *name, const char *descriptor) {
-    int candidates = 0;
-    Method *method = find_default_method(klass, name, descriptor, &candidates);
-    for (uint32_t i = 0; !method && i < klass->all_interface_count; i++) {
-        method = declared_method(klass->all_interfaces[i], name, descriptor);
-        if (method && method_is(method, ACC_PRIVATE | ACC_STATIC)) method = NULL;
-    }
+    Method *method = find_default_method(klass, name, descriptor);
+    for (uint32_t i = 0; !method && i < klass->all_interface_count; i++)
+        method = inheritable_method(klass->all_interfaces[i], name, descriptor);
     return method;
 }
 
@@ -67,7 +67,7 @@ static const char *access_words(uint16_t access) {
 static bool check_member(Thread *thread, const MemberRequest *request, Class *owner, uint16_t access) {
     Class *from = request->from;
     if (!from) return true;
-    if (can_access_member(thread, from, request->referenced, owner, access))
+    if (request->skip_access || can_access_member(thread, from, request->referenced, owner, access))
         return request->skip_constraints || constrain_member(thread, from, owner, request->name, request->descriptor);
     if (thread->exception) return false;
     SCRATCH_ARENA(scratch);
@@ -88,11 +88,6 @@ Field *resolve_field(Thread *thread, const MemberRequest *request) {
     return NULL;
 }
 
-static void throw_no_such_method(Thread *thread, const Class *klass, const char *name, const char *descriptor) {
-    SCRATCH_ARENA(scratch);
-    throw_new(thread, "java/lang/NoSuchMethodError", "'%s'", method_signature(&scratch, klass, name, descriptor));
-}
-
 Method *resolve_method(Thread *thread, const MemberRequest *request, bool interface) {
     const Class *referenced = request->referenced;
     if (class_is_interface(referenced) != interface) {
@@ -104,7 +99,9 @@ Method *resolve_method(Thread *thread, const MemberRequest *request, bool interf
     Method *method = lookup_method(referenced, request->name, request->descriptor);
     if (!method) method = lookup_polymorphic(referenced, request->name);
     if (!method) {
-        throw_no_such_method(thread, referenced, request->name, request->descriptor);
+        SCRATCH_ARENA(scratch);
+        throw_new(thread, NO_SUCH_METHOD, "'%s'",
+                  method_signature(&scratch, referenced, request->name, request->descriptor));
         return NULL;
     }
     /* An array's clone is public (JLS 10.7). */
@@ -116,24 +113,40 @@ Method *resolve_method(Thread *thread, const MemberRequest *request, bool interf
 
 bool check_invocation(Thread *thread, ReferenceKind kind, const Class *referenced, const Method *method) {
     const MethodInfo *info = method->info;
-    if (info->name[0] == '<' && method->owner != referenced) {
-        throw_no_such_method(thread, referenced, info->name, info->descriptor);
-        return false;
-    }
-    if (method_is(method, ACC_STATIC) == (kind == REF_invokeStatic)) return true;
+    bool is_inherited_constructor = info->name[0] == '<' && method->owner != referenced;
+    if (!is_inherited_constructor && method_is(method, ACC_STATIC) == (kind == REF_invokeStatic)) return true;
     SCRATCH_ARENA(scratch);
-    const char *expectation = kind == REF_invokeStatic    ? "Expected static"
-                              : kind == REF_invokeVirtual ? "Expecting non-static"
-                                                          : "Expected instance not static";
-    throw_new(thread, INCOMPATIBLE, "%s method '%s'", expectation,
-              method_signature(&scratch, referenced, info->name, info->descriptor));
+    const char *expectation = kind == REF_invokeStatic         ? "Expected static"
+                              : class_is_interface(referenced) ? "Expected instance not static"
+                                                               : "Expecting non-static";
+    const Method *own =
+        class_is_interface(method->owner) ? inheritance_of(referenced, info->name, info->descriptor).own : NULL;
+    if (is_inherited_constructor)
+        throw_new(thread, NO_SUCH_METHOD, "%s: method '%s' not found", class_name(&scratch, referenced),
+                  method_signature(&scratch, NULL, info->name, info->descriptor));
+    else
+        throw_new(thread, INCOMPATIBLE, "%s method '%s'", expectation, method_name(&scratch, own ? own : method));
     return false;
 }
 
-bool check_field_kind(Thread *thread, const Field *field, bool wants_static) {
+bool check_field_kind(Thread *thread, const Class *referenced, const Field *field, bool wants_static) {
     if (field_is(field, ACC_STATIC) == wants_static) return true;
     SCRATCH_ARENA(scratch);
     throw_new(thread, INCOMPATIBLE, "Expected %s field %s.%s", wants_static ? "static" : "non-static",
-              class_name(&scratch, field->owner), field->info->name);
+              class_name(&scratch, referenced), field->info->name);
     return false;
+}
+
+Method *resolve_handle_method(Thread *thread, const MemberRequest *given, ReferenceKind kind) {
+    MemberRequest request = *given;
+    if (request.referenced->component) request.referenced = vm.known.Object;
+    Class *referenced = request.referenced;
+    Method *method =
+        referenced == vm.known.MethodHandle ? polymorphic_intrinsic(request.name, request.descriptor) : NULL;
+    if (method) return check_member(thread, &request, method->owner, method->info->access) ? method : NULL;
+    bool interface = kind == REF_invokeInterface || (kind != REF_invokeVirtual && class_is_interface(referenced));
+    method = resolve_method(thread, &request, interface);
+    if (!method || is_signature_polymorphic(method) || !check_invocation(thread, kind, referenced, method)) return NULL;
+    if (kind != REF_invokeSpecial) return method;
+    return select_special(thread, request.from ? request.from : referenced, referenced, method);
 }

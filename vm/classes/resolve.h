@@ -11,7 +11,7 @@ typedef struct {
     Class *from; /* the class that asks; NULL skips access control and loading constraints */
     Class *referenced;
     const char *name, *descriptor;
-    bool skip_constraints;
+    bool skip_constraints, skip_access;
 } MemberRequest;
 
 /* These return NULL with a LinkageError pending. May collect. `interface` is whether the reference is an
@@ -23,6 +23,10 @@ Method *resolve_method(Thread *thread, const MemberRequest *request, bool interf
 bool check_invocation(Thread *thread, ReferenceKind kind, const Class *referenced, const Method *method);
 
 /* Checks that a resolved field is static, or is not, as the access expects. */
-bool check_field_kind(Thread *thread, const Field *field, bool wants_static);
+bool check_field_kind(Thread *thread, const Class *referenced, const Field *field, bool wants_static);
+
+/* The method behind a method handle of that kind. Returns NULL with a LinkageError pending, or with none for the
+ * signature polymorphic methods that the class library links by itself. May collect. */
+Method *resolve_handle_method(Thread *thread, const MemberRequest *request, ReferenceKind kind);
 
 bool is_signature_polymorphic(const Method *method);

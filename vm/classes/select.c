@@ -1,106 +1,88 @@
 #include "vm/classes/select.h"
 
 #include "vm/classes/access.h"
+#include "vm/classes/defaults.h"
 #include "vm/classes/names.h"
 #include "vm/interp/throw.h"
 #include "vm/vm.h"
 
-static Method *inheritable_method(const Class *klass, const char *name, const char *descriptor) {
-    Method *method = declared_method(klass, name, descriptor);
-    return method && !method_is(method, ACC_PRIVATE | ACC_STATIC) ? method : NULL;
+/* Before this version, a method overrides only what its direct superclass would run. */
+enum { TRANSITIVE_OVERRIDING_VERSION = 51 };
+
+static bool is_open_to(const Method *method, const Class *klass) {
+    return method_is(method, ACC_PUBLIC | ACC_PROTECTED) || same_runtime_package(klass, method->owner);
 }
 
-static bool is_overridden(const Class *klass, const Method *method) {
-    for (uint32_t i = 0; i < klass->all_interface_count; i++) {
-        const Class *other = klass->all_interfaces[i];
-        if (other != method->owner && is_subtype(other, method->owner) &&
-            inheritable_method(other, method->info->name, method->info->descriptor))
-            return true;
+/* `methods` has those of one signature from the receiver's class up to the one that is overridden. Every method that
+ * has overridden it so far can be overridden in its place (JVMS 5.4.5). */
+static Method *last_overrider(Method **methods, size_t count) {
+    size_t first = count - 1;
+    for (size_t i = first; i--;) {
+        const Class *klass = methods[i]->owner;
+        size_t end = klass->file->major_version < TRANSITIVE_OVERRIDING_VERSION ? first + 1 : count, at = first;
+        while (at < end && !is_open_to(methods[at], klass)) at++;
+        if (at < end) methods[--first] = methods[i];
     }
-    return false;
+    return methods[first];
 }
 
-Method *find_default_method(const Class *klass, const char *name, const char *descriptor, int *candidates) {
-    Method *found = NULL;
-    *candidates = 0;
-    for (uint32_t i = 0; i < klass->all_interface_count; i++) {
-        Method *method = inheritable_method(klass->all_interfaces[i], name, descriptor);
-        if (!method || method_is(method, ACC_ABSTRACT) || is_overridden(klass, method)) continue;
-        found = method;
-        ++*candidates;
-    }
-    return *candidates == 1 ? found : NULL;
-}
-
-/* A package-private method is overridden from its own package, and from anywhere once one of those has opened it up. */
-static Method *find_overrider(const Class *receiver, const Method *resolved) {
-    Method *lowest = NULL, *lowest_in_package = NULL;
-    for (const Class *klass = receiver; klass; klass = klass->super) {
+static Method *find_overrider(const Class *receiver, Method *resolved) {
+    VEC(Method *) methods = {0};
+    for (const Class *klass = receiver; klass && klass != resolved->owner; klass = klass->super) {
         Method *method = inheritable_method(klass, resolved->info->name, resolved->info->descriptor);
         if (!method) continue;
-        if (!lowest) lowest = method;
-        if (method_is(resolved, ACC_PUBLIC | ACC_PROTECTED)) return lowest;
-        if (!same_runtime_package(klass, resolved->owner)) continue;
-        if (method_is(method, ACC_PUBLIC | ACC_PROTECTED)) return lowest;
-        if (!lowest_in_package) lowest_in_package = method;
-        if (method == resolved) break;
+        if (!methods.count && is_open_to(resolved, klass) &&
+            klass->file->major_version >= TRANSITIVE_OVERRIDING_VERSION)
+            return method;
+        VEC_PUSH(methods, method);
     }
-    return lowest_in_package;
+    VEC_PUSH(methods, resolved);
+    Method *selected = last_overrider(methods.items, methods.count);
+    VEC_FREE(methods);
+    return selected;
 }
 
-static bool names_interface_with(const Class *klass, const char *name, const char *descriptor) {
-    for (uint32_t i = 0; i < klass->interface_count; i++) {
-        const Class *interface = klass->interfaces[i];
-        if (inheritable_method(interface, name, descriptor)) return true;
-        for (uint32_t j = 0; j < interface->all_interface_count; j++)
-            if (inheritable_method(interface->all_interfaces[j], name, descriptor)) return true;
+/* The lookup of invokeinterface and of a call to a superclass. It starts afresh above a static method, and sees a
+ * stand-in only where it starts. */
+static Method *find_instance_method(const Class *klass, const MethodInfo *wanted, bool sees_private) {
+    const Class *start = klass;
+    for (const Class *holder = klass; holder; holder = holder->super) {
+        Method *method = declared_method(holder, wanted->name, wanted->descriptor);
+        if (!method || (!sees_private && method_is(method, ACC_PRIVATE))) continue;
+        if (!method_is(method, ACC_PRIVATE | ACC_STATIC)) return method;
+        Method *own = holder == start ? NULL : inheritance_of(start, wanted->name, wanted->descriptor).own;
+        if (is_stand_in(own)) return own;
+        if (!method_is(method, ACC_STATIC)) return method;
+        start = holder->super;
     }
-    return false;
+    Method *own = start && start != klass ? inheritance_of(start, wanted->name, wanted->descriptor).own : NULL;
+    return is_stand_in(own) ? own : inheritance_of(klass, wanted->name, wanted->descriptor).own;
 }
 
-/* HotSpot departs from JVMS 5.4.6 here. Below a private method of the same name and type, invokeinterface finds a
- * default method only through an interface that the receiver's class itself names. */
-static bool loses_default_method(const Class *receiver, const char *name, const char *descriptor) {
-    for (const Class *klass = receiver; klass; klass = klass->super) {
-        const Method *method = declared_method(klass, name, descriptor);
-        if (method) return !method_is(method, ACC_STATIC) && !names_interface_with(receiver, name, descriptor);
-    }
-    return false;
-}
-
-Method *find_selected_method(const Class *receiver, Method *resolved) {
+Method *find_selected_method(const Class *receiver, Method *resolved, bool through_interface) {
     if (method_is_monomorphic(resolved) || receiver == resolved->owner) return resolved;
-    Method *method = find_overrider(receiver, resolved);
-    int candidates = 0;
-    return method ? method
-                  : find_default_method(receiver, resolved->info->name, resolved->info->descriptor, &candidates);
+    if (!class_is_interface(resolved->owner)) return find_overrider(receiver, resolved);
+    if (through_interface) return find_instance_method(receiver, resolved->info, false);
+    Method *overrider = find_overrider(receiver, resolved);
+    if (overrider != resolved) return overrider;
+    return inheritance_of(receiver, resolved->info->name, resolved->info->descriptor).nearest;
 }
 
-static void throw_unimplemented(Thread *thread, const Class *receiver, const Method *resolved) {
+static void throw_unimplemented(Thread *thread, const Class *receiver, const Method *resolved, const Method *selected) {
     SCRATCH_ARENA(scratch);
     const Class *owner = resolved->owner;
-    throw_new(thread, "java/lang/AbstractMethodError",
-              "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.",
-              class_name(&scratch, receiver), method_is(resolved, ACC_ABSTRACT) ? "abstract " : "",
-              method_signature(&scratch, NULL, resolved->info->name, resolved->info->descriptor),
-              class_is_interface(owner)      ? "interface"
-              : owner->access & ACC_ABSTRACT ? "abstract class"
-                                             : "class",
-              class_name(&scratch, owner));
-}
-
-/* Through invokeinterface HotSpot reports clashing defaults as a missing method. */
-static Method *refuse_selection(Thread *thread, const Class *klass, const Method *resolved, const Method *selected,
-                                bool reports_clash) {
-    int candidates = 0;
-    if (!selected && reports_clash)
-        find_default_method(klass, resolved->info->name, resolved->info->descriptor, &candidates);
-    if (candidates > 1)
-        throw_new(thread, "java/lang/IncompatibleClassChangeError", "Conflicting default methods for %s%s",
-                  resolved->info->name, resolved->info->descriptor);
-    else
-        throw_unimplemented(thread, klass, resolved);
-    return NULL;
+    const char *kind = class_is_interface(owner)      ? "interface"
+                       : owner->access & ACC_ABSTRACT ? "abstract class"
+                                                      : "class";
+    const char *selection = "";
+    if (selected && selected != resolved && !is_stand_in(selected))
+        selection = arena_format(&scratch, " Selected method is 'abstract %s'.", method_name(&scratch, selected));
+    throw_new(
+        thread, "java/lang/AbstractMethodError",
+        "Receiver class %s does not define or inherit an implementation of the resolved method '%s%s' of %s %s.%s",
+        class_name(&scratch, receiver), method_is(resolved, ACC_ABSTRACT) ? "abstract " : "",
+        method_signature(&scratch, NULL, resolved->info->name, resolved->info->descriptor), kind,
+        class_name(&scratch, owner), selection);
 }
 
 Method *select_method(Thread *thread, const Class *receiver, Method *resolved, const Class *interface) {
@@ -111,37 +93,34 @@ Method *select_method(Thread *thread, const Class *receiver, Method *resolved, c
                   class_name(&scratch, interface));
         return NULL;
     }
-    Method *selected = find_selected_method(receiver, resolved);
+    Method *selected = find_selected_method(receiver, resolved, interface);
     if (interface && selected && !method_is(selected, ACC_PUBLIC | ACC_PRIVATE) &&
         class_is_interface(resolved->owner)) {
         throw_new(thread, "java/lang/IllegalAccessError", "'%s'",
                   method_signature(&scratch, receiver, resolved->info->name, resolved->info->descriptor));
         return NULL;
     }
-    if (interface && selected && class_is_interface(selected->owner) && !method_is(selected, ACC_PRIVATE) &&
-        loses_default_method(receiver, resolved->info->name, resolved->info->descriptor))
-        selected = NULL;
-    if (selected && !method_is(selected, ACC_ABSTRACT)) return selected;
-    return refuse_selection(thread, receiver, resolved, selected, !interface);
-}
-
-static Method *find_special(const Class *klass, const char *name, const char *descriptor) {
-    for (const Class *holder = klass; holder; holder = holder->super) {
-        Method *method = declared_method(holder, name, descriptor);
-        if (!method || method_is(method, ACC_STATIC)) continue;
-        if (holder == klass || !class_is_interface(klass) || method_is(method, ACC_PUBLIC)) return method;
-    }
-    int candidates = 0;
-    return find_default_method(klass, name, descriptor, &candidates);
+    /* Through an interface, HotSpot reports even clashing defaults as a missing method. */
+    if (selected && !method_is(selected, ACC_ABSTRACT) && !(interface && is_stand_in(selected))) return selected;
+    throw_unimplemented(thread, receiver, resolved, selected);
+    return NULL;
 }
 
 Method *select_special(Thread *thread, const Class *from, const Class *referenced, Method *resolved) {
     if (method_is_constructor(resolved)) return resolved;
-    bool calls_super = from != referenced && !class_is_interface(referenced) && is_subtype(from, referenced);
-    const Class *start = calls_super ? from->super : referenced;
-    Method *selected = find_special(start, resolved->info->name, resolved->info->descriptor);
+    const MethodInfo *info = resolved->info;
+    Method *selected = resolved;
+    if (from != referenced && !class_is_interface(referenced) && is_subtype(from, referenced)) {
+        selected = find_instance_method(from->super, info, true);
+    } else if (resolved->owner != referenced && class_is_interface(resolved->owner)) {
+        Method *own = inheritance_of(referenced, info->name, info->descriptor).own;
+        if (own) selected = own;
+    }
     if (selected && !method_is(selected, ACC_ABSTRACT)) return selected;
-    return refuse_selection(thread, start, resolved, selected, true);
+    SCRATCH_ARENA(scratch);
+    throw_new(thread, "java/lang/AbstractMethodError", "'%s'",
+              method_signature(&scratch, referenced, info->name, info->descriptor));
+    return NULL;
 }
 
 const Selector *selector_for(Class *interface, Method *method) {

@@ -3,12 +3,9 @@
 
 #include "vm/classes/class.h"
 
-/* The non-abstract maximally specific superinterface method if there is just one, else NULL. `candidates` gets the
- * number of non-abstract ones. */
-Method *find_default_method(const Class *klass, const char *name, const char *descriptor, int *candidates);
-
-/* The method that a virtual call selects, abstract or not, or NULL. Never collects. */
-Method *find_selected_method(const Class *receiver, Method *resolved);
+/* The method that a call through a class or an interface selects, or NULL. It may be abstract, or a stand-in (see
+ * defaults.h). Never collects. */
+Method *find_selected_method(const Class *receiver, Method *resolved, bool through_interface);
 
 /* Picks the method that a call to `resolved` runs on an instance of `receiver`. `interface` is the referenced interface
  * of an invokeinterface, and NULL for invokevirtual. Returns NULL with an exception pending. */

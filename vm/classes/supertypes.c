@@ -3,6 +3,7 @@
 #include "vm/classes/access.h"
 #include "vm/classes/module.h"
 #include "vm/classes/names.h"
+#include "vm/classes/package_access.h"
 #include "vm/interp/invoke.h"
 #include "vm/interp/throw.h"
 #include "vm/vm.h"
@@ -15,9 +16,26 @@ struct Derivation {
     const char *name;
 };
 
-static bool load_interfaces(Thread *thread, Loader *loader, const ClassFile *file, Class **interfaces) {
+static bool check_not_deriving(Thread *thread, const Loader *loader, const char *name) {
+    for (const Derivation *other = thread->deriving; other; other = other->outer) {
+        if (other->loader != loader || strcmp(other->name, name) != 0) continue;
+        throw_new(thread, "java/lang/ClassCircularityError", "%s", name);
+        return false;
+    }
+    return true;
+}
+
+static Class *load_supertype(Thread *thread, const Definition *definition, const char *name) {
+    Loader *loader = definition->loader;
+    Class *klass = find_loaded_class(loader, name);
+    if (!klass && check_not_deriving(thread, loader, name)) klass = load_class(thread, loader, name);
+    return check_package_access(thread, loader, deref(definition->protection_domain), klass);
+}
+
+static bool load_interfaces(Thread *thread, const Definition *definition, const ClassFile *file, Class **interfaces) {
     for (uint32_t i = 0; i < file->interfaces.count; i++) {
-        Class *interface = interfaces[i] = load_class(thread, loader, pool_text(file, file->interfaces.items[i]));
+        Class *interface = interfaces[i] =
+            load_supertype(thread, definition, pool_text(file, file->interfaces.items[i]));
         if (!interface) return false;
         if (class_is_interface(interface)) continue;
         SCRATCH_ARENA(scratch);
@@ -29,18 +47,14 @@ static bool load_interfaces(Thread *thread, Loader *loader, const ClassFile *fil
     return true;
 }
 
-bool load_supertypes(Thread *thread, Loader *loader, const ClassFile *file, Class **interfaces, Class **super) {
-    for (const Derivation *other = thread->deriving; other; other = other->outer) {
-        if (other->loader != loader || strcmp(other->name, file->name) != 0) continue;
-        throw_new(thread, "java/lang/ClassCircularityError", "%s", file->name);
-        return false;
-    }
-    if (!check_native_stack(thread)) return false;
-    Derivation derivation = {thread->deriving, loader, file->name};
+bool load_supertypes(Thread *thread, const Definition *definition, const ClassFile *file, Class **interfaces,
+                     Class **super) {
+    if (!check_not_deriving(thread, definition->loader, file->name) || !check_native_stack(thread)) return false;
+    Derivation derivation = {thread->deriving, definition->loader, file->name};
     thread->deriving = &derivation;
-    bool loaded = load_interfaces(thread, loader, file, interfaces);
+    bool loaded = load_interfaces(thread, definition, file, interfaces);
     if (loaded && super && file->super_name) {
-        *super = load_class(thread, loader, file->super_name);
+        *super = load_supertype(thread, definition, file->super_name);
         loaded = *super;
     }
     thread->deriving = derivation.outer;
@@ -63,6 +77,11 @@ static bool refuse(Thread *thread, const char *error, const Class *klass, const 
 static bool check_accessible(Thread *thread, const Class *klass, const Class *super, const char *role) {
     if (can_access_class(klass, super)) return true;
     SCRATCH_ARENA(scratch);
+    if (super->access & ACC_PUBLIC) {
+        throw_new(thread, "java/lang/IllegalAccessError", "%s %s failed: %s", role,
+                  class_is_interface(super) ? "check" : "access check", module_refusal(&scratch, klass, super));
+        return false;
+    }
     throw_new(thread, "java/lang/IllegalAccessError", "class %s cannot access its %s%s %s (%s)",
               class_name(&scratch, klass),
               !class_is_interface(super) && (super->access & ACC_ABSTRACT) ? "abstract " : "", role,
@@ -76,6 +95,13 @@ static bool check_superclass(Thread *thread, const Class *klass, const Class *su
         throw_new(thread, INCOMPATIBLE, "class %s has interface %s as super class", class_name(&scratch, klass),
                   class_name(&scratch, super));
         return false;
+    }
+    if (klass->loader->object && !klass->loader->reflective && !super->loader->object &&
+        starts_with(super->name, "jdk/internal/reflect/")) {
+        SCRATCH_ARENA(scratch);
+        const char *reason = arena_format(&scratch, "loaded by %s cannot access jdk/internal/reflect superclass",
+                                          loader_name(&scratch, klass->loader));
+        return refuse(thread, "java/lang/IllegalAccessError", klass, reason, super);
     }
     if (super->access & ACC_FINAL) return refuse(thread, INCOMPATIBLE, klass, "cannot inherit from final class", super);
     if (!permits(super, klass)) return refuse(thread, INCOMPATIBLE, klass, "cannot inherit from sealed class", super);

@@ -2,10 +2,11 @@
  * collect, and returns false with an exception pending. */
 #pragma once
 
-#include "vm/classes/class.h"
+#include "vm/classes/define.h"
 
 /* Loads the direct superinterfaces and then, unless `super` is NULL, the superclass. That is HotSpot's order. */
-bool load_supertypes(Thread *thread, Loader *loader, const ClassFile *file, Class **interfaces, Class **super);
+bool load_supertypes(Thread *thread, const Definition *definition, const ClassFile *file, Class **interfaces,
+                     Class **super);
 
 /* Checks what the class may extend, implement and override, and lists all its interfaces. */
 bool adopt_supertypes(Thread *thread, Class *klass);

@@ -1,5 +1,6 @@
 #include "vm/interp/link_call.h"
 
+#include "vm/classes/defaults.h"
 #include "vm/classes/dynamic.h"
 #include "vm/classes/link.h"
 #include "vm/classes/names.h"
@@ -162,10 +163,13 @@ Step link_call(Thread *thread, Frame *frame, CallInsn *site, const Instruction *
     Call call = {thread, frame, site, position_of(frame, (Insn *)site), caller, NULL, NULL};
     uint16_t index = bytecode->index;
     if (bytecode->opcode == OP_invokedynamic) return link_dynamic(&call, link_call_site(thread, caller, index), false);
+    ReferenceKind kind = kind_of(bytecode->opcode);
+    if ((kind == REF_invokeStatic || kind == REF_invokeSpecial) && !check_method_tag(thread, caller, index))
+        return NO_STEP;
     call.resolved = pool_method(thread, caller, index);
     if (!call.resolved) return NO_STEP;
     call.referenced = pool_class(thread, caller, caller->file->constants[index].first);
-    Step step = link_resolved(&call, kind_of(bytecode->opcode), index);
+    Step step = link_resolved(&call, kind, index);
     if (is_observed(&call)) {
         const Method *selected = step == NO_STEP ? NULL : site->routine->method;
         vm.observer->notify(thread, (Event){EVENT_CALL, innermost_activation(thread), 0, call.resolved, selected});

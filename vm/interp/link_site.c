@@ -22,7 +22,7 @@ static Step settle(Frame *frame, const Insn *insn, const Class *klass) {
     return settle_site(frame, insn, position_of(frame, insn)->linked_step, klass);
 }
 
-static bool check_final_write(Thread *thread, const Method *writer, const Field *field) {
+static bool check_final_write(Thread *thread, const Method *writer, const Class *referenced, const Field *field) {
     bool is_static = field_is(field, ACC_STATIC);
     const char *initializer = is_static ? "<clinit>" : "<init>", *sort = is_static ? "static" : "non-static";
     const Class *klass = writer->owner;
@@ -34,7 +34,7 @@ static bool check_final_write(Thread *thread, const Method *writer, const Field 
         own ? arena_format(&scratch, "method (%s) than the initializer method %s ", writer->info->name, initializer)
             : arena_format(&scratch, "class (%s) than the field's declaring class", class_name(&scratch, klass));
     throw_new(thread, "java/lang/IllegalAccessError", "Update to %s final field %s.%s attempted from a different %s",
-              sort, class_name(&scratch, field->owner), field->info->name, culprit);
+              sort, class_name(&scratch, referenced), field->info->name, culprit);
     return false;
 }
 
@@ -44,8 +44,10 @@ static Step link_field(Thread *thread, Frame *frame, Insn *insn, const Instructi
     bool is_static = opcode == OP_getstatic || opcode == OP_putstatic,
          writes = opcode == OP_putstatic || opcode == OP_putfield;
     const Field *field = pool_field(thread, method->owner, bytecode->index);
-    if (!field || !check_field_kind(thread, field, is_static)) return NO_STEP;
-    if (writes && field_is(field, ACC_FINAL) && !check_final_write(thread, method, field)) return NO_STEP;
+    if (!field) return NO_STEP;
+    const Class *referenced = pool_class(thread, method->owner, method->owner->file->constants[bytecode->index].first);
+    if (!check_field_kind(thread, referenced, field, is_static)) return NO_STEP;
+    if (writes && field_is(field, ACC_FINAL) && !check_final_write(thread, method, referenced, field)) return NO_STEP;
     if (!is_static) {
         insn->c = (int32_t)field->offset;
         return settle(frame, insn, NULL);

@@ -1,5 +1,6 @@
 #include "vm/interp/slow.h"
 
+#include "vm/classes/defaults.h"
 #include "vm/classes/names.h"
 #include "vm/classes/pool.h"
 #include "vm/heap/allocate.h"
@@ -100,8 +101,11 @@ SLOW_PATH(fail_again) {
 SLOW_PATH(refuse_call) {
     SCRATCH_ARENA(scratch);
     const Method *method = frame->routine->method;
-    throw_new(thread, method_is(method, ACC_ABSTRACT) ? "java/lang/AbstractMethodError" : "java/lang/VerifyError", "%s",
-              method_name(&scratch, method));
+    if (is_stand_in(method))
+        throw_from_stand_in(thread, method);
+    else
+        throw_new(thread, method_is(method, ACC_ABSTRACT) ? "java/lang/AbstractMethodError" : "java/lang/VerifyError",
+                  "%s", method_name(&scratch, method));
     return NULL;
 }
 

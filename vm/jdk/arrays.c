@@ -113,7 +113,7 @@ JVM_FUNCTION(jobject, JVM_NewMultiArray, JNIEnv *env, jclass component, jintArra
     }
     int32_t lengths[MAX_ARRAY_DIMENSIONS], count = deref(dimensions)->length;
     if (count == 0 || count > MAX_ARRAY_DIMENSIONS) {
-        throw_illegal_argument(thread, "Wrong number of dimensions");
+        throw_illegal_argument(thread, NULL);
         return NULL;
     }
     memcpy(lengths, ELEMENTS(int32_t, deref(dimensions)), (size_t)count * sizeof *lengths);

@@ -1,5 +1,6 @@
 /* Method.invoke and Constructor.newInstance, until the class library replaces them with generated accessors. */
 #include "vm/classes/boxes.h"
+#include "vm/classes/defaults.h"
 #include "vm/classes/link.h"
 #include "vm/classes/select.h"
 #include "vm/interp/invoke.h"
@@ -56,8 +57,10 @@ static Method *select_for(Thread *thread, Method *method, const Object *receiver
         return NULL;
     }
     if (method_is_monomorphic(method)) return method;
-    Method *selected =
-        select_method(thread, receiver->klass, method, class_is_interface(method->owner) ? method->owner : NULL);
+    /* Unlike invokeinterface, reflection runs a stand-in. */
+    Method *selected = find_selected_method(receiver->klass, method, true);
+    if (is_stand_in(selected)) return selected;
+    selected = select_method(thread, receiver->klass, method, class_is_interface(method->owner) ? method->owner : NULL);
     if (!selected) wrap_in_target_exception(thread);
     return selected;
 }

@@ -3,6 +3,7 @@
 #include "vm/classes/define.h"
 #include "vm/classes/link.h"
 #include "vm/classes/module.h"
+#include "vm/classes/package_access.h"
 #include "vm/jdk/objects.h"
 
 /* The flags of ClassLoader.defineClass0. */
@@ -16,7 +17,9 @@ JVM_FUNCTION(jclass, JVM_FindClassFromBootLoader, JNIEnv *env, const char *name)
 JVM_FUNCTION(jclass, JVM_FindClassFromCaller, JNIEnv *env, const char *name, jboolean initialize, jobject loader,
              jclass caller) {
     ENTER_VM(env);
-    Class *klass = find_class(thread, loader_of(deref(loader)), name);
+    Loader *finder = loader_of(deref(loader));
+    Class *klass = find_class(thread, finder, name);
+    if (caller) klass = check_package_access(thread, finder, class_of_handle(caller)->protection_domain, klass);
     if (!klass && !thread->exception) throw_new(thread, "java/lang/ClassNotFoundException", "%s", name);
     Handle mirror = hold(thread, mirror_of(klass));
     return klass && (!initialize || initialize_class(thread, klass)) ? mirror : NULL;
@@ -59,12 +62,13 @@ JVM_FUNCTION(jclass, JVM_LookupDefineClass, JNIEnv *env, jclass lookup_mirror, c
     return (initialize ? initialize_class(thread, klass) : link_class(thread, klass)) ? mirror : NULL;
 }
 
-/* A class of each package that the bootstrap loader has defined a class in, by the package's name. */
+/* A class of each package that the bootstrap loader has read a class from, by the package's name. */
 static Map boot_packages(void) {
     Map packages = {0};
     MAP_FOREACH (entry, vm.classes.boot.classes) {
         Class *klass = entry->value;
-        if (klass && klass->package_length) map_put(&packages, klass->name, klass->package_length, klass);
+        if (klass && klass->package_length && (!klass->package || klass->package->module->location))
+            map_put(&packages, klass->name, klass->package_length, klass);
     }
     return packages;
 }

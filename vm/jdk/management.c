@@ -23,7 +23,8 @@ JVM_FUNCTION(const void *, JVM_GetManagement, jint version) {
 }
 
 static void declare_optional_support(JNIEnv *env, jclass mirror) {
-    static const char *const supported[] = {"currentThreadCpuTimeSupport", "objectMonitorUsageSupport"};
+    static const char *const supported[] = {"currentThreadCpuTimeSupport", "objectMonitorUsageSupport",
+                                            "synchronizerUsageSupport"};
     for (size_t i = 0; i < COUNT_OF(supported); i++)
         FIELD_AT(uint8_t, deref(mirror), field_offset(class_of_handle(mirror), supported[i])) = true;
 }

@@ -2,9 +2,9 @@
 
 #include "vm/classes/boxes.h"
 #include "vm/classes/link.h"
-#include "vm/classes/polymorphic.h"
 #include "vm/classes/resolve.h"
 #include "vm/classes/select.h"
+#include "vm/interp/stack.h"
 #include "vm/jdk/members.h"
 #include "vm/jdk/objects.h"
 
@@ -110,21 +110,6 @@ static const char *descriptor_of(Arena *arena, const Object *type) {
     return text;
 }
 
-/* NULL without an exception for the signature polymorphic methods that the class library links by itself. */
-static Method *resolve_call(Thread *thread, const MemberRequest *request, ReferenceKind kind) {
-    if (request->referenced == vm.known.MethodHandle) {
-        Method *intrinsic = polymorphic_intrinsic(request->name, request->descriptor);
-        if (intrinsic) return intrinsic;
-    }
-    bool interface =
-        kind == REF_invokeInterface || (kind != REF_invokeVirtual && class_is_interface(request->referenced));
-    Method *method = resolve_method(thread, request, interface);
-    if (!method || is_signature_polymorphic(method) || !check_invocation(thread, kind, request->referenced, method))
-        return NULL;
-    if (kind != REF_invokeSpecial || method_is_constructor(method)) return method;
-    return select_special(thread, request->from ? request->from : request->referenced, request->referenced, method);
-}
-
 static bool resolve_member(Thread *thread, Handle member, Class *caller, int mode) {
     SCRATCH_ARENA(scratch);
     Class *referenced = class_of_mirror(get_ref(deref(member), vm.known.MemberName_clazz));
@@ -138,12 +123,12 @@ static bool resolve_member(Thread *thread, Handle member, Class *caller, int mod
     ReferenceKind kind = kind_of(deref(member));
     if (FLAGS(deref(member)) & IS_FIELD) {
         /* The class library checks access to fields. */
-        request.from = NULL;
+        request.skip_access = true;
         Field *field = resolve_field(thread, &request);
         if (field) bind_field(deref(member), field, kind == REF_putField || kind == REF_putStatic);
         return field;
     }
-    Method *method = resolve_call(thread, &request, kind == REF_newInvokeSpecial ? REF_invokeSpecial : kind);
+    Method *method = resolve_handle_method(thread, &request, kind);
     if (method)
         bind_method(deref(member), method, request.referenced,
                     kind == REF_invokeVirtual || kind == REF_invokeInterface);
@@ -205,7 +190,9 @@ const VmNative method_handle_natives[] = {
 };
 
 static jobject refuse_reflection(JNIEnv *env) {
-    throw_unsupported(thread_of(env), "cannot reflectively invoke MethodHandle");
+    Thread *thread = thread_of(env);
+    throw_unsupported(thread, "MethodHandle.%s cannot be invoked reflectively",
+                      innermost_activation(thread).method->info->name);
     return NULL;
 }
 

@@ -10,7 +10,7 @@
 #define COMPONENT_CLASS "java/lang/reflect/RecordComponent"
 
 static Object *type_mirror(Thread *thread, const Class *context, const char *descriptor) {
-    return mirror_of(load_type(thread, context->loader, descriptor));
+    return mirror_of(load_type(thread, context, descriptor));
 }
 
 /* A member's `slot` is its index in its class. */
@@ -67,7 +67,7 @@ Object *reflect_method(Thread *thread, Method *method) {
     FIELD_AT(int32_t, deref(result), at->modifiers) = info->access & METHOD_MODIFIERS;
     bool filled =
         put_field(thread, result, at->clazz, owner->mirror) &&
-        put_field(thread, result, at->parameter_types, load_parameter_types(thread, owner->loader, info->descriptor)) &&
+        put_field(thread, result, at->parameter_types, load_parameter_types(thread, owner, info->descriptor)) &&
         (method_is_constructor(method) || fill_name_and_result(thread, result, method)) &&
         put_field(thread, result, at->exception_types, resolve_class_list(thread, owner, info->exceptions)) &&
         put_field(thread, result, at->signature, new_string(thread, info->metadata->signature)) &&

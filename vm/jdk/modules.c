@@ -35,6 +35,14 @@ static bool check_package_is_free(Thread *thread, const Loader *loader, const ch
     return !thread->exception;
 }
 
+static bool check_package_is_allowed(Thread *thread, const Loader *loader, const char *name) {
+    if (loader->privileged || (strcmp(name, "java") != 0 && !starts_with(name, "java/"))) return true;
+    SCRATCH_ARENA(scratch);
+    throw_illegal_argument(thread, "Class loader (instance of): %s tried to define prohibited package name: %s",
+                           loader_name(&scratch, loader), dotted_name(&scratch, name));
+    return false;
+}
+
 static bool check_no_clash(Thread *thread, const Loader *loader, const char *name, const char **packages, int count) {
     VEC_FOREACH (other, loader->modules)
         if (strcmp((*other)->name, name) == 0) {
@@ -42,7 +50,9 @@ static bool check_no_clash(Thread *thread, const Loader *loader, const char *nam
             return false;
         }
     for (int i = 0; i < count; i++)
-        if (!check_package_is_free(thread, loader, name, packages[i])) return false;
+        if (!check_package_is_allowed(thread, loader, packages[i]) ||
+            !check_package_is_free(thread, loader, name, packages[i]))
+            return false;
     return true;
 }
 

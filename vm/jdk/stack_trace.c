@@ -8,7 +8,7 @@
 
 #define ELEMENT_CLASS "java/lang/StackTraceElement"
 
-enum { NATIVE_LINE = -2 };
+enum { NO_LINE = -1, NATIVE_LINE = -2 };
 
 static Object *interned_or_null(Thread *thread, const char *text) {
     return text ? new_interned_string(thread, text) : NULL;
@@ -22,7 +22,9 @@ bool fill_stack_trace_element(Thread *thread, Handle element, const Method *meth
     const Class *klass = method->owner;
     const Module *module = class_module(klass);
     const Code *code = method->info->code;
-    FIELD(int32_t, deref(element), lineNumber) = code ? code_line(klass->file, code, offset) : NATIVE_LINE;
+    FIELD(int32_t, deref(element), lineNumber) = code                            ? code_line(klass->file, code, offset)
+                                                 : method_is(method, ACC_NATIVE) ? NATIVE_LINE
+                                                                                 : NO_LINE;
     return SET_FIELD(thread, element, declaringClassObject, klass->mirror) &&
            SET_FIELD(thread, element, declaringClass, class_name_string(thread, klass)) &&
            SET_FIELD(thread, element, methodName, new_interned_string(thread, method->info->name)) &&

@@ -17,12 +17,18 @@ typedef struct {
     Object *owner; /* a java.lang.Thread */
 } Blocker;
 
+/* The thread that holds a lock of java.util.concurrent. NULL for any other object. */
+static Object *synchronizer_owner(const Object *object) {
+    static const Class *ownable;
+    if (!ownable)
+        ownable = find_loaded_class(&vm.classes.boot, "java/util/concurrent/locks/AbstractOwnableSynchronizer");
+    bool has_owner = object && ownable && is_subtype(object->klass, ownable);
+    return has_owner ? get_ref(object, OFFSET_OF(ownable, exclusiveOwnerThread)) : NULL;
+}
+
 static Blocker park_blocker(const Thread *thread) {
     Object *object = get_ref(thread->peer, OFFSET_OF(vm.known.Thread, parkBlocker));
-    const Class *ownable =
-        find_loaded_class(&vm.classes.boot, "java/util/concurrent/locks/AbstractOwnableSynchronizer");
-    bool has_owner = object && ownable && is_subtype(object->klass, ownable);
-    return (Blocker){object, has_owner ? get_ref(object, OFFSET_OF(ownable, exclusiveOwnerThread)) : NULL};
+    return (Blocker){object, synchronizer_owner(object)};
 }
 
 /* A monitor with a queue is among the locks of its owner, or of a thread that waits on it. */
@@ -64,25 +70,54 @@ static HeldMonitors held_monitors(Thread *thread, const Thread *target, bool wan
     return held;
 }
 
-static Object *new_thread_info(Thread *thread, Handle peer, jint max_depth, bool with_monitors) {
+/* What to tell of each thread. */
+typedef struct {
+    jint max_depth;
+    bool monitors;
+    Object **synchronizers; /* local handles of all that are held */
+    size_t synchronizer_count;
+} Request;
+
+/* Nothing leads from a thread to the synchronizers that it holds. Right after a collection, objects lie side by side.
+ */
+static void find_held_synchronizers(Thread *thread, Request *request) {
+    heap_collect(thread);
+    request->synchronizers = thread->handle_top;
+    for (char *at = vm.heap.base; at < vm.heap.young; at += object_size((Object *)at))
+        if (synchronizer_owner((Object *)at)) hold(thread, (Object *)at);
+    request->synchronizer_count = (size_t)(thread->handle_top - request->synchronizers);
+}
+
+static Handle synchronizers_of(Thread *thread, Handle peer, const Request *request) {
+    Handle array = hold_new_array(thread, vm.known.Object, request->synchronizer_count);
+    if (!array) return NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < request->synchronizer_count; i++)
+        if (synchronizer_owner(request->synchronizers[i]) == deref(peer))
+            put_element(thread, array, count++, request->synchronizers[i]);
+    return hold(thread, array_prefix(thread, array, count));
+}
+
+static Object *new_thread_info(Thread *thread, Handle peer, const Request *request) {
     HANDLE_SCOPE(thread);
     Class *info_class = system_class(thread, INFO_CLASS);
-    Handle trace = peer && info_class ? hold(thread, stack_trace_of(thread, peer, (uint32_t)max_depth)) : NULL;
+    Handle trace = peer && info_class ? hold(thread, stack_trace_of(thread, peer, (uint32_t)request->max_depth)) : NULL;
     if (!trace) return NULL;
     const Thread *target = thread_of_peer(deref(peer));
     Blocker blocker = blocker_of(target);
     Handle object = hold(thread, blocker.object), owner = hold(thread, blocker.owner);
     jint state =
         (jint)target->status | (target->suspended ? STATE_SUSPENDED : 0) | (target->in_native ? STATE_IN_NATIVE : 0);
-    HeldMonitors held = held_monitors(thread, target, with_monitors, deref(trace)->length);
+    HeldMonitors held = held_monitors(thread, target, request->monitors, deref(trace)->length);
+    Handle synchronizers = held.depths ? synchronizers_of(thread, peer, request) : NULL;
     /* Waits are neither counted nor timed. */
     const jlong count = 0, time = -1;
-    return !held.depths ? NULL
-                        : construct(thread, info_class,
-                                    "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
-                                    "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
-                                    peer, state, object, owner, count, time, count, time, trace, held.objects,
-                                    held.depths, NULL);
+    return !synchronizers ? NULL
+                          : construct(thread, info_class,
+                                      "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"
+                                      "[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+                                      peer, state, object, owner, count, time, count, time, trace, held.objects,
+                                      held.depths, synchronizers);
 }
 
 static Handle peer_with_id(Thread *thread, int64_t id) {
@@ -92,17 +127,17 @@ static Handle peer_with_id(Thread *thread, int64_t id) {
     return NULL;
 }
 
-static void fill_infos(Thread *thread, Handle ids, Handle infos, jint max_depth, bool with_monitors) {
+static void fill_infos(Thread *thread, Handle ids, Handle infos, const Request *request) {
     Handle all = ids ? NULL : hold_live_threads(thread);
     for (int32_t i = 0; !thread->exception && i < deref(infos)->length && (ids || i < deref(all)->length); i++) {
         Handle peer = ids ? peer_with_id(thread, ELEMENTS(int64_t, deref(ids))[i])
                           : hold(thread, ELEMENTS(Object *, deref(all))[i]);
-        put_element(thread, infos, (size_t)i, new_thread_info(thread, peer, max_depth, with_monitors));
+        put_element(thread, infos, (size_t)i, new_thread_info(thread, peer, request));
     }
 }
 
 static void get_infos(JNIEnv *env, jclass bean, jlongArray ids, jint max_depth, jobjectArray infos) {
-    fill_infos(thread_of(env), ids, infos, max_depth, false);
+    fill_infos(thread_of(env), ids, infos, &(Request){.max_depth = max_depth});
 }
 
 static jobject dump_threads(JNIEnv *env, jclass bean, jlongArray ids, jboolean monitors, jboolean synchronizers,
@@ -110,7 +145,10 @@ static jobject dump_threads(JNIEnv *env, jclass bean, jlongArray ids, jboolean m
     Thread *thread = thread_of(env);
     Class *info_class = system_class(thread, INFO_CLASS);
     Handle infos = hold_new_array(thread, info_class, ids ? (size_t)deref(ids)->length : vm.scheduler.threads.count);
-    if (infos) fill_infos(thread, ids, infos, max_depth, monitors);
+    if (!infos) return NULL;
+    Request request = {.max_depth = max_depth, .monitors = monitors};
+    if (synchronizers) find_held_synchronizers(thread, &request);
+    fill_infos(thread, ids, infos, &request);
     return infos;
 }
 

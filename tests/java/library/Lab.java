@@ -16,10 +16,12 @@ public class Lab extends ClassLoader {
     static class Draft extends ClassWriter {
         final String name;
 
-        Draft(int access, String name, String parent, String... interfaces) {
+        Draft(int access, String name, String parent, String... interfaces) { this(V17, access, name, parent, interfaces); }
+
+        Draft(int version, int access, String name, String parent, String... interfaces) {
             super(COMPUTE_MAXS);
             this.name = name;
-            visit(V17, access, name, null, parent, interfaces);
+            visit(version, access, name, null, parent, interfaces);
             if ((access & ACC_INTERFACE) == 0)
                 method(ACC_PUBLIC, "<init>", "()V", code -> {
                     code.visitVarInsn(ALOAD, 0);
@@ -53,8 +55,12 @@ public class Lab extends ClassLoader {
     Lab(ClassLoader parent) { super("lab", parent); }
 
     Draft add(int access, String name, String parent, String... interfaces) {
-        drafts.put(name, new Draft(access, name, parent, interfaces));
-        return drafts.get(name);
+        return add(new Draft(access, name, parent, interfaces));
+    }
+
+    Draft add(Draft draft) {
+        drafts.put(draft.name, draft);
+        return draft;
     }
 
     Draft add(String name) { return add(ACC_PUBLIC, name, OBJECT); }

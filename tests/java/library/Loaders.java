@@ -102,12 +102,12 @@ public class Loaders {
             addUser.accept(child);
             if ((early & 1) != 0) Show.outcome(() -> parent.get("Shared"), false);
             if ((early & 2) != 0) Show.outcome(() -> child.get("Shared"), false);
-            Show.value(label + early, () -> {
+            Show.kind(label + early, () -> {
                 Class<?> user = Class.forName("User", true, child);
                 return MethodHandles.publicLookup().findStatic(user, "run", MethodType.methodType(Object.class)).invoke();
             });
-            Show.value(label + early + " parent", () -> parent.get("Shared"));
-            Show.value(label + early + " child", () -> child.get("Shared"));
+            Show.kind(label + early + " parent", () -> parent.get("Shared"));
+            Show.kind(label + early + " child", () -> child.get("Shared"));
         }
     }
 

@@ -105,8 +105,33 @@ public class Selection {
         return handle.type() + " " + (handle.type().parameterCount() == 0 ? handle.invoke() : handle.invoke(instance.get()));
     }
 
+    /** A line of four classes in two packages, where the versions before 51 override less. */
+    static void overridingByVersion(int choice) {
+        Lab lab = new Lab();
+        List<String> line = new ArrayList<>();
+        String story = "";
+        for (int i = 0; i < 4; i++, choice /= 8) {
+            String name = ((choice & 1) == 0 ? "p/" : "q/") + "ABCD".charAt(i);
+            int version = (choice & 2) == 0 ? V1_6 : V1_7, access = (choice & 4) == 0 ? 0 : ACC_PUBLIC;
+            // HotSpot 17 can crash on linking the heir of such a class.
+            if (access != 0 && i == 2) version = V1_7;
+            lab.add(new Lab.Draft(version, ACC_PUBLIC, name, i == 0 ? Lab.OBJECT : line.get(i - 1))).says(access, "m");
+            line.add(name);
+            story += name + ":" + version + ":" + access + " ";
+        }
+        for (String name : line)
+            lab.drafts.get(name).runs(code -> {
+                Lab.create(code, line.get(3));
+                code.visitMethodInsn(INVOKEVIRTUAL, name, "m", Lab.GIVES_OBJECT, false);
+            });
+        Show.kind(story, () -> new Object[] {lab.run(line.get(0)), lab.run(line.get(1)), lab.run(line.get(2))});
+    }
+
     public static void main(String[] arguments) {
         int count = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 400;
-        for (int seed = 0; seed < count; seed++) new Selection(seed).call();
+        for (int seed = 0; seed < count; seed++) {
+            new Selection(seed).call();
+            overridingByVersion(seed * 1237);
+        }
     }
 }

@@ -25,8 +25,9 @@ public class Services {
         start("second", () -> { lock.lock(); both.await(); synchronized (both) { lock.unlock(); } });
         while (threads.findDeadlockedThreads() == null) Thread.sleep(1);
         Show.value("monitors only", threads::findMonitorDeadlockedThreads);
-        Show.value("deadlock", () -> Show.sorted(Arrays.stream(threads.getThreadInfo(threads.findDeadlockedThreads(), true, false))
+        Show.value("deadlock", () -> Show.sorted(Arrays.stream(threads.getThreadInfo(threads.findDeadlockedThreads(), true, true))
             .map(info -> List.of(info.getThreadName(), info.getThreadState(), info.getLockInfo().getClassName(), info.getLockOwnerName(),
+                info.getLockedSynchronizers().length,
                 Arrays.stream(info.getLockedMonitors()).map(held -> held.getLockedStackFrame().getLineNumber()).toList())).toArray()));
         Show.value("own", () -> threads.getThreadInfo(Thread.currentThread().getId(), 1).getStackTrace()[0].getMethodName());
         Show.value("absent", () -> threads.getThreadInfo(1 << 30));
