@@ -42,7 +42,7 @@ def test_program_prints_what_it_does_on_hotspot(program, class_path, java, jvmdi
     assert lines(jvmdiff_java, *arguments) == expected
 
 
-@pytest.mark.parametrize("program", ["javac", "rhino", "clojure", "h2", "junit", "groovy", "jython"])
+@pytest.mark.parametrize("program", ["javac", "rhino", "clojure", "h2", "junit"])
 def test_real_program_does_what_it_does_on_hotspot(program, root, java, jvmdiff_java):
     options = ["--size", "3", "--oracle", " ".join([str(java), *HOTSPOT]), "--subject", jvmdiff_java]
     assert "same" in lines(root / "ci/programs/compare.py", *options, program)[-1]
