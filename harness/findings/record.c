@@ -2,6 +2,7 @@
 
 #include "harness/findings/listing.h"
 #include "harness/store/store.h"
+#include "harness/trace/excerpt.h"
 #include "harness/version.h"
 #include "oracle/drive/driver.h"
 #include "oracle/drive/plan.h"
@@ -61,6 +62,14 @@ static json_t *describe_step(const Suspect *suspect) {
     return label;
 }
 
+static json_t *describe_trace(const Suspect *suspect, size_t line) {
+    const Panel *panel = bench_panel(suspect->bench);
+    Trial trial = suspect->trial;
+    trial.timeout = panel->timeout;
+    g_autofree char *trace = trace_excerpt(panel->workspace, &trial, line);
+    return json_printable(trace, SIZE_MAX);
+}
+
 static const char *allegiance(const Suspect *suspect, const Jvm *jvm) {
     const Panel *panel = bench_panel(suspect->bench);
     g_auto(Outcome) outcome = bench_run(suspect->bench, jvm, &suspect->trial);
@@ -118,6 +127,7 @@ static json_t *describe(const Specimen *specimen, const Reduction *reduction, co
         {"subject", describe_side(suspect->subject, &suspect->trial, suspect_actual(suspect), line)},
         {"divergence", reduction->diagnosis.divergence ? json_incref(reduction->diagnosis.divergence) : json_null()},
         {"trial", describe_trial(&suspect->trial)},
+        {"trace", describe_trace(suspect, line)},
         {"bytecode", json_printable(listing, SIZE_MAX)},
     };
     for (size_t i = 0; i < COUNT_OF(members); i++) json_object_set_new(record, members[i].key, members[i].value);

@@ -1,34 +1,9 @@
-"use strict";
-// Everything from the summary enters the page as a text node.
-const summary = JSON.parse(document.getElementById("summary").textContent);
+const summary = data;
 const OPEN_FINDINGS = 3;
 const MOST_PLOTTED_RUNS = 32;
 
-function fill(node, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
-  node.append(...children.flat().filter((child) => child || child === 0));
-  return node;
-}
-const tag = (name, style, ...children) => fill(document.createElement(name), style ? { class: style } : {}, children);
 const shape = (name, attributes, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", name), attributes, children);
-const number = (value) => Math.round(value).toLocaleString("en-US");
-const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-const part = (title, ...content) => tag("div", "", tag("h3", "", title), ...content);
-
-function cell(value) {
-  return typeof value === "number" ? tag("td", "number", number(value)) : tag("td", "", value);
-}
-
-function table(headings, rows) {
-  const heading = tag("tr", "", headings.map((text) => tag("th", "", text)));
-  return tag("table", "", heading, rows.map((row) => tag("tr", "", row.map(cell))));
-}
-
-function facts(pairs) {
-  const row = ([name, value]) => tag("tr", "", tag("th", "", name), tag("td", "", value));
-  return tag("table", "", pairs.filter(([, value]) => value).map(row));
-}
 
 /** The body is made on opening, so that a thousand findings load as fast as one. */
 function folded(title, open, makeBody) {

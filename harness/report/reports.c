@@ -3,12 +3,12 @@
 #include "harness/cli/console.h"
 #include "harness/report/finding_text.h"
 #include "harness/report/junit.h"
+#include "harness/report/page.h"
 #include "harness/store/store.h"
 #include "oracle/embed.h"
 
-EMBED_FILE(page_template, "harness/report/report.html")
-EMBED_FILE(page_style, "harness/report/report.css")
-EMBED_FILE(page_script, "harness/report/report.js")
+EMBED_FILE(report_style, "harness/report/report.css")
+EMBED_FILE(report_script, "harness/report/report.js")
 
 static bool write_summary(const char *out, const json_t *summary, GError **error) {
     g_autofree char *path = g_build_filename(out, "summary.json", NULL);
@@ -55,15 +55,10 @@ static bool write_junit(const char *out, const json_t *summary, GError **error) 
 
 static bool write_page(const char *out, const json_t *summary, GError **error) {
     g_autofree char *json = json_dumps(summary, JSON_COMPACT | JSON_REAL_PRECISION(10));
-    /* Without a <, no text can end the element that holds it. */
-    g_auto(GStrv) pieces = g_strsplit(json, "<", -1);
-    g_autofree char *data = g_strjoinv("\\u003c", pieces);
-    g_autoptr(GString) page = g_string_new((const char *)page_template().data);
-    g_string_replace(page, "{{style}}", (const char *)page_style().data, 1);
-    g_string_replace(page, "{{script}}", (const char *)page_script().data, 1);
-    g_string_replace(page, "{{summary}}", data, 1);
     g_autofree char *path = g_build_filename(out, "report.html", NULL);
-    return g_file_set_contents(path, page->str, (gssize)page->len, error);
+    Page page = {"jvmdiff report", "The same facts are in summary.json, and in each finding's finding.json.",
+                 report_style(), report_script()};
+    return page_write(path, &page, json, error);
 }
 
 void reports_announce(const char *out, size_t new_count, size_t known_count) {
