@@ -42,6 +42,16 @@ static Method *find_overrider(const Class *receiver, Method *resolved) {
     return selected;
 }
 
+Method *method_closed_by(const Method *method) {
+    if (!method_is(method, ACC_FINAL) || method_is(method, ACC_PUBLIC | ACC_PROTECTED | ACC_PRIVATE)) return NULL;
+    const MethodInfo *info = method->info;
+    for (const Class *klass = method->owner->super; klass; klass = klass->super) {
+        Method *above = inheritable_method(klass, info->name, info->descriptor);
+        if (above && is_open_to(above, method->owner)) return method_is(above, ACC_PUBLIC | ACC_PROTECTED) ? above : NULL;
+    }
+    return inheritance_of(method->owner->super, info->name, info->descriptor).nearest;
+}
+
 /* The lookup of invokeinterface and of a call to a superclass. It starts afresh above a static method, and sees a
  * stand-in only where it starts. */
 static Method *find_instance_method(const Class *klass, const MethodInfo *wanted, bool sees_private) {
@@ -100,6 +110,8 @@ Method *select_method(Thread *thread, const Class *receiver, Method *resolved, c
                   method_signature(&scratch, receiver, resolved->info->name, resolved->info->descriptor));
         return NULL;
     }
+    Method *closed = method_closed_by(resolved), *reopened = closed ? find_overrider(receiver, closed) : NULL;
+    if (reopened && method_is(reopened, ACC_ABSTRACT)) selected = reopened;
     /* Through an interface, HotSpot reports even clashing defaults as a missing method. */
     if (selected && !method_is(selected, ACC_ABSTRACT) && !(interface && is_stand_in(selected))) return selected;
     throw_unimplemented(thread, receiver, resolved, selected);

@@ -7,6 +7,10 @@
  * defaults.h). Never collects. */
 Method *find_selected_method(const Class *receiver, Method *resolved, bool through_interface);
 
+/* The public or protected method that a final package-private one overrides, or NULL. Another package may still
+ * override that one, and if it does so with an abstract method, HotSpot refuses calls of the final one too. */
+Method *method_closed_by(const Method *method);
+
 /* Picks the method that a call to `resolved` runs on an instance of `receiver`. `interface` is the referenced interface
  * of an invokeinterface, and NULL for invokevirtual. Returns NULL with an exception pending. */
 Method *select_method(Thread *thread, const Class *receiver, Method *resolved, const Class *interface);

@@ -114,7 +114,7 @@ static Step link_virtual(const Call *call) {
     Class *interface = class_is_interface(call->referenced) ? call->referenced : NULL;
     Method *resolved = call->resolved;
     if (!interface && (method_is_monomorphic(resolved) || resolved->vtable_index == NO_VTABLE_INDEX) &&
-        !class_is_interface(resolved->owner))
+        !class_is_interface(resolved->owner) && !method_closed_by(resolved))
         return bind(call, CALL_DIRECT, resolved, NULL);
     Class *receiver = receiver_class(call);
     Method *selected = receiver ? select_method(call->thread, receiver, resolved, interface) : NULL;
@@ -153,8 +153,11 @@ static Step link_resolved(const Call *call, ReferenceKind kind, uint16_t index) 
     Class *owner = call->resolved->owner;
     if (kind == REF_invokeStatic)
         return initialize_class(thread, owner) ? bind(call, CALL_STATIC, call->resolved, owner) : NO_STEP;
-    /* A call on null can get here before the method's class has any instance, and so before it is verified. */
-    if (owner->state < CLASS_LINKED && !link_class(thread, owner)) return NO_STEP;
+    /* A class that is not linked has no instances, so the call fails, and must not bind to code that is unverified. */
+    if (owner->state < CLASS_LINKED) {
+        const Class *receiver = receiver_class(call);
+        if (!receiver || (is_subtype(receiver, owner) && !link_class(thread, owner))) return NO_STEP;
+    }
     return kind == REF_invokeSpecial ? link_special(call) : link_virtual(call);
 }
 
