@@ -1,4 +1,4 @@
-"""The editable model: what it reads it writes again, and HotSpot accepts the stack maps and limits that it works out."""
+"""The editable model: it writes again what it reads, and HotSpot accepts the stack maps and limits that it computes."""
 
 import json
 import subprocess

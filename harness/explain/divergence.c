@@ -77,14 +77,24 @@ static const Event *result_of(const Record *record, const Event *start) {
     return next && next->kind == EVENT_AFTER && next->site == start->site ? next : NULL;
 }
 
+/* By line, the last start of each computation. One that a limit or the end of the run cut short says nothing. */
+static GHashTable *starts_of(const Record *record) {
+    GHashTable *starts = g_hash_table_new(g_str_hash, g_str_equal);
+    VEC_FOREACH (event, record->events) {
+        const Event *next = event_at(record, (size_t)(event - record->events.items) + 1);
+        if (event->kind == EVENT_BEFORE && next && next->kind != EVENT_CUT)
+            g_hash_table_insert(starts, (void *)event->line, event);
+    }
+    return starts;
+}
+
 /* Needs no common order: it looks for a computation that both sides gave the same inputs. */
 static bool compare_by_inputs(Divergence *self) {
     const Record *oracle = &self->records[SIDE_ORACLE], *subject = &self->records[SIDE_SUBJECT];
-    g_autoptr(GHashTable) starts = g_hash_table_new(g_str_hash, g_str_equal);
-    VEC_FOREACH (event, subject->events)
-        if (event->kind == EVENT_BEFORE) g_hash_table_insert(starts, (void *)event->line, event);
+    g_autoptr(GHashTable) expected = starts_of(oracle), actual = starts_of(subject);
     VEC_FOREACH (event, oracle->events) {
-        const Event *other = event->kind == EVENT_BEFORE ? g_hash_table_lookup(starts, event->line) : NULL;
+        bool is_start = event->kind == EVENT_BEFORE && g_hash_table_lookup(expected, event->line) == event;
+        const Event *other = is_start ? g_hash_table_lookup(actual, event->line) : NULL;
         if (!other || same_event(result_of(oracle, event), result_of(subject, other))) continue;
         self->status = DIVERGENCE_FOUND;
         self->agreed = (size_t)(event - oracle->events.items) + 1;

@@ -115,9 +115,34 @@ static bool probe_everything(Prober *self) {
     return true;
 }
 
+static void report_branch(Prober *self, int32_t number, bool taken) {
+    emit_int(&self->builder, taken);
+    call_probe(self, "branch", "(Z)V");
+    end_line(self, "afterDistinct", number);
+}
+
+static void probe_comparison(Prober *self, int32_t number) {
+    Builder *builder = &self->builder;
+    const Insn *insn = current_insn(self);
+    Label taken = new_label(builder), next = new_label(builder);
+    pass_stack(self, &self->types->before[self->site.insn], insn_pops(insn));
+    end_line(self, "beforeDistinct", number);
+    emit_jump(builder, insn->opcode, taken);
+    report_branch(self, number, false);
+    emit_jump(builder, OP_goto, next);
+    bind_label(builder, taken);
+    report_branch(self, number, true);
+    emit_jump(builder, OP_goto, insn->target);
+    bind_label(builder, next);
+}
+
 static bool probe_computation(Prober *self) {
-    if (!insn_is_computation(current_insn(self))) return false;
-    probe_around(self, number_site(self), "beforeDistinct", "afterDistinct");
+    const Insn *insn = current_insn(self);
+    if (!insn_is_computation(insn)) return false;
+    if (insn_control(insn) == CONTROL_BRANCH)
+        probe_comparison(self, number_site(self));
+    else
+        probe_around(self, number_site(self), "beforeDistinct", "afterDistinct");
     return true;
 }
 

@@ -50,5 +50,5 @@ static inline bool insn_stores_element(const Insn *insn) {
 static inline bool insn_is_computation(const Insn *insn) {
     if (insn->opcode == OP_aaload || insn->opcode == OP_aastore) return false;
     return insn_loads_element(insn) || insn_stores_element(insn) ||
-           (insn->opcode >= OP_iadd && insn->opcode <= OP_dcmpg && insn->opcode != OP_iinc);
+           (insn->opcode >= OP_iadd && insn->opcode <= OP_if_icmple);
 }

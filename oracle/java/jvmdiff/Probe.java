@@ -10,8 +10,8 @@ import java.util.HashSet;
  * package, it does no arithmetic of its own.
  *
  * <p>A probe passes values, and then ends the line with its site's number. The line is a letter for the kind of probe, the
- * number, and each value after a bar. Values are reported for the first thread alone, as no other has a fixed place in
- * the order.
+ * number, and each value after a bar. Only the first thread reports every step, as no other has a fixed place in the
+ * order. Distinct computations need no order, and come from any thread.
  */
 public final class Probe {
     private static final int MOST_LINES = 100000;
@@ -20,37 +20,41 @@ public final class Probe {
     private static final int MOST_CHARACTERS = 80;
 
     private static final Thread owner = Thread.currentThread();
-    private static final StringBuilder values = new StringBuilder();
+    private static final ThreadLocal<StringBuilder> passed = new ThreadLocal<>();
+    /** The line of the computation that the thread is in, unless that is not reported. */
+    private static final ThreadLocal<String> begun = new ThreadLocal<>();
     private static final HashMap<Integer, HashSet<String>> inputsBySite = new HashMap<>();
     private static final BitSet reached = new BitSet();
     private static boolean cut;
-    private static boolean muted;
+    private static Thread lastToReport;
     private static int count;
 
     private Probe() {}
 
-    private static boolean isListening() {
-        return !cut && Thread.currentThread() == owner;
+    private static StringBuilder values() {
+        if (passed.get() == null) passed.set(new StringBuilder());
+        return passed.get();
     }
 
     public static void value(int value) {
-        if (isListening()) values.append("|I").append(value);
+        if (!cut) values().append("|I").append(value);
     }
 
     public static void value(long value) {
-        if (isListening()) values.append("|J").append(value);
+        if (!cut) values().append("|J").append(value);
     }
 
     public static void value(float value) {
-        if (isListening()) values.append("|F").append(Float.floatToIntBits(value));
+        if (!cut) values().append("|F").append(Float.floatToIntBits(value));
     }
 
     public static void value(double value) {
-        if (isListening()) values.append("|D").append(Double.doubleToLongBits(value));
+        if (!cut) values().append("|D").append(Double.doubleToLongBits(value));
     }
 
     public static void value(Object value) {
-        if (!isListening()) return;
+        if (cut) return;
+        StringBuilder values = values();
         if (value == null) {
             values.append("|N");
         } else if (value instanceof String) {
@@ -89,44 +93,64 @@ public final class Probe {
     }
 
     public static void lock(Object object) {
-        if (isListening()) values.append(Thread.holdsLock(object) ? "|Llocked" : "|Lunlocked");
+        if (!cut) values().append(Thread.holdsLock(object) ? "|Llocked" : "|Lunlocked");
+    }
+
+    public static void branch(boolean taken) {
+        if (!cut) values().append(taken ? "|Ljumps" : "|Lfalls through");
     }
 
     public static void before(int site) {
-        endLine('<', site, MOST_LINES);
+        step('<', site);
     }
 
     public static void after(int site) {
-        endLine('>', site, MOST_LINES);
+        step('>', site);
     }
 
     public static void caught(int site) {
-        endLine('!', site, MOST_LINES);
+        step('!', site);
     }
 
-    /** Reports only inputs that the site has not had before. */
-    public static void beforeDistinct(int site) {
-        if (!isListening()) return;
+    private static void step(char kind, int site) {
+        if (cut) return;
+        String line = takeLine(kind, site);
+        if (Thread.currentThread() == owner) report(line, MOST_LINES);
+    }
+
+    /** Reports only inputs that the site has not had before. Another thread may change an array's element meanwhile. */
+    public static synchronized void beforeDistinct(int site) {
+        if (cut) return;
         HashSet<String> inputs = inputsBySite.get(site);
         if (inputs == null) {
             inputs = new HashSet<>();
             inputsBySite.put(site, inputs);
         }
-        muted = inputs.size() >= MOST_DISTINCT_INPUTS || !inputs.add(values.toString());
-        endLine('<', site, MOST_DISTINCT_LINES);
+        String line = takeLine('<', site);
+        boolean steady = Thread.currentThread() == owner || !line.contains("|L[");
+        begun.set(steady && inputs.size() < MOST_DISTINCT_INPUTS && inputs.add(line) ? line : null);
+        if (begun.get() != null) report(line, MOST_DISTINCT_LINES);
     }
 
-    public static void afterDistinct(int site) {
-        endLine('>', site, MOST_DISTINCT_LINES);
+    /** A result always follows its inputs, which are repeated if another thread has reported since. */
+    public static synchronized void afterDistinct(int site) {
+        if (cut) return;
+        String line = takeLine('>', site);
+        if (begun.get() == null) return;
+        if (lastToReport != Thread.currentThread()) Driver.note(begun.get());
+        report(line, MOST_DISTINCT_LINES);
     }
 
-    private static void endLine(char kind, int site, int limit) {
-        if (!isListening()) return;
-        String passed = values.toString();
+    private static String takeLine(char kind, int site) {
+        StringBuilder values = values();
+        String line = values.insert(0, site).insert(0, kind).toString();
         values.setLength(0);
-        if (muted) return;
-        Driver.note(values.append(kind).append(site).append(passed).toString());
-        values.setLength(0);
+        return line;
+    }
+
+    private static void report(String line, int limit) {
+        Driver.note(line);
+        lastToReport = Thread.currentThread();
         cut = isSpent(limit);
     }
 
