@@ -5,13 +5,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 struct ArenaChunk {
     ArenaChunk *previous;
     char data[];
 };
 
-enum { SMALLEST_CHUNK = 4000, LARGEST_CHUNK = 256 * 1024 };
+enum { SMALLEST_CHUNK = 4000, LARGEST_CHUNK = 256 * 1024, HUGE_PAGE = 2 << 20, BULK = 64 * HUGE_PAGE };
 
 /* Under AddressSanitizer a poisoned gap follows each allocation, so that an overrun is caught inside a chunk too. */
 enum { GAP = __has_feature(address_sanitizer) ? 16 : 0 };
@@ -27,13 +28,26 @@ static char *add_chunk(Arena *arena, size_t size) {
 
 /* Chunks grow with the arena. A large request gets its own, so that the current one is not abandoned. */
 static char *take_from_new_chunk(Arena *arena, size_t size) {
-    size_t chunk_size = arena->size < SMALLEST_CHUNK ? SMALLEST_CHUNK : arena->size;
+    if (arena->host) {
+        arena->size += size;
+        return arena_alloc(arena->host, size - GAP);
+    }
+    size_t chunk_size = arena->size / 4 < SMALLEST_CHUNK ? SMALLEST_CHUNK : arena->size / 4;
     if (chunk_size > LARGEST_CHUNK) chunk_size = LARGEST_CHUNK;
     if (size > chunk_size / 2) return add_chunk(arena, size);
     char *memory = add_chunk(arena, chunk_size);
     arena->next = memory + size;
     arena->end = memory + chunk_size;
     return memory;
+}
+
+void arena_expect_bulk(Arena *arena) {
+    if (GAP) return;
+    char *pages = mmap(NULL, BULK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) return;
+    madvise(pages, BULK, MADV_HUGEPAGE);
+    arena->next = (char *)align_up((uintptr_t)pages, HUGE_PAGE);
+    arena->end = pages + BULK;
 }
 
 void *arena_alloc(Arena *arena, size_t size) {

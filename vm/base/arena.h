@@ -5,12 +5,16 @@
 
 typedef struct ArenaChunk ArenaChunk;
 
-typedef struct {
+typedef struct Arena {
     ArenaChunk *chunks;
     char *next;
     char *end;
-    size_t size; /* bytes taken from the C heap */
+    size_t size;        /* bytes taken from the C heap, or from the host */
+    struct Arena *host; /* or NULL. It gives whatever this one has no room for, and keeps it when this one is freed. */
 } Arena;
+
+/* For an empty arena that will grow large and is never freed: lets it start in huge pages, which cost few faults. */
+void arena_expect_bulk(Arena *arena);
 
 /* Zeroed memory, aligned to 8 bytes. */
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));

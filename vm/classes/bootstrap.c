@@ -9,6 +9,7 @@
 
 bool open_boot_classes(void) {
     vm.classes.boot.privileged = true;
+    arena_expect_bulk(&vm.classes.boot.arena);
     vm.classes.java_base = module_create(&vm.classes.boot, "java.base");
     vm.classes.image = image_open(vm.options.java_home);
     return vm.classes.image;

@@ -115,11 +115,12 @@ static Inheritance settle_from_the_top(const Class *klass, const char *name, con
 
 Inheritance inheritance_of(const Class *klass, const char *name, const char *descriptor) {
     bool is_shadowed = false;
-    for (const Class *holder = klass; holder; holder = holder->super) {
+    const Class *holder = klass;
+    do {
         const Method *declared = visible_method(klass, holder, name, descriptor);
         if (declared && !method_is(declared, ACC_PRIVATE | ACC_STATIC)) return (Inheritance){0};
         is_shadowed |= declared != NULL;
-    }
+    } while ((holder = holder->super));
     Method *usual = is_shadowed ? NULL : find_default_method(klass, name, descriptor);
     return usual ? (Inheritance){usual, usual} : settle_from_the_top(klass, name, descriptor);
 }

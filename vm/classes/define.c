@@ -30,7 +30,7 @@ static bool is_trusted(const Definition *definition) {
 static const ClassFile *parse(Thread *thread, Arena *arena, const Definition *definition) {
     Bytes bytes = definition->bytes;
     if (!definition->from_image) bytes.data = arena_copy(arena, bytes.data, bytes.length);
-    unsigned flags = vm.options.preview ? PARSE_PREVIEW : 0;
+    unsigned flags = PARSE_IN_PLACE | (vm.options.preview ? PARSE_PREVIEW : 0);
     if (is_trusted(definition)) flags |= is_from_image(definition) ? PARSE_TRUSTED : PARSE_RELAXED_NAMES;
     ClassError error;
     const ClassFile *file =
@@ -112,6 +112,7 @@ static bool check_package(Thread *thread, const Class *klass) {
 
 static Class *derive_class(Thread *thread, const Definition *definition) {
     SCRATCH_ARENA(arena);
+    if (definition->from_image) arena.host = &vm.classes.boot.arena;
     const ClassFile *file = parse(thread, &arena, definition);
     if (!file) return NULL;
     Class *super = NULL, **interfaces = ARENA_NEW(&arena, Class *, file->interfaces.count);
@@ -146,6 +147,9 @@ Class *define_class(Thread *thread, const Definition *definition) {
     if (definition->class_data) set_ref(klass->mirror, vm.known.Class_classData, deref(definition->class_data));
     if (!definition->hidden && !record_class(thread, loader, klass)) return NULL;
     if (definition->hidden && definition->strong) VEC_PUSH(loader->strong_hidden_classes, klass);
+    /* Classes that are never unloaded share their memory, so that none has room to spare. */
+    if ((!definition->hidden || definition->strong) && (!loader->object || loader->built_in))
+        klass->arena.host = &vm.classes.boot.arena;
     if (klass->package) klass->package->has_classes = true;
     if (vm.options.log_classes) log_class(klass);
     return klass;

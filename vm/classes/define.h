@@ -9,7 +9,7 @@ typedef struct {
     Bytes bytes;        /* outside the heap; they are copied */
     const char *source; /* for messages, or NULL */
     Handle protection_domain;
-    bool from_image; /* the bytes are the JDK's own, and stay where they are */
+    bool from_image; /* the bytes are the JDK's own, and are given up to the class */
     bool hidden;
     bool strong;      /* a hidden class that lives as long as its loader */
     Class *nest_host; /* the nest that a hidden class joins, or NULL */

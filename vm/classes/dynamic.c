@@ -47,7 +47,7 @@ static bool resolve_handle_target(Thread *thread, Class *klass, Constant entry, 
     MemberRequest request = {klass, owner, member.name, member.descriptor, .skip_access = kind <= REF_putStatic};
     if (kind <= REF_putStatic) return resolve_field(thread, &request);
     if (!check_method_tag(thread, klass, entry.second)) return false;
-    resolve_handle_method(thread, &request, kind);
+    resolve_handle_method(thread, request, kind);
     return !thread->exception;
 }
 

@@ -137,8 +137,7 @@ bool check_field_kind(Thread *thread, const Class *referenced, const Field *fiel
     return false;
 }
 
-Method *resolve_handle_method(Thread *thread, const MemberRequest *given, ReferenceKind kind) {
-    MemberRequest request = *given;
+Method *resolve_handle_method(Thread *thread, MemberRequest request, ReferenceKind kind) {
     if (request.referenced->component) request.referenced = vm.known.Object;
     Class *referenced = request.referenced;
     Method *method =

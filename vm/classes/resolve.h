@@ -27,6 +27,6 @@ bool check_field_kind(Thread *thread, const Class *referenced, const Field *fiel
 
 /* The method behind a method handle of that kind. Returns NULL with a LinkageError pending, or with none for the
  * signature polymorphic methods that the class library links by itself. May collect. */
-Method *resolve_handle_method(Thread *thread, const MemberRequest *request, ReferenceKind kind);
+Method *resolve_handle_method(Thread *thread, MemberRequest request, ReferenceKind kind);
 
 bool is_signature_polymorphic(const Method *method);

@@ -165,6 +165,7 @@ enum {
     PARSE_PREVIEW = 2,       /* --enable-preview */
     PARSE_RELAXED_NAMES = 4, /* made by the class library itself, whose generated names need not be legal */
     PARSE_FOR_LIMITS = 8,    /* not to be run: max_locals may be too small, and the version any from 45 on */
+    PARSE_IN_PLACE = 16,     /* the constant pool's bytes may be overwritten, which saves a copy of its texts */
 };
 
 /* Returns NULL and fills `error` if the class is malformed. The result lives in `arena` and points into `bytes`. */

@@ -155,6 +155,11 @@ static size_t count_unusual_bytes(const char *bytes, size_t size) {
     return count;
 }
 
+static bool check_text(Parser *parser, Bytes text) {
+    return REQUIRE(parser, utf8_is_valid(text, !since_version(parser, 48)), utf8,
+                   "Illegal UTF8 string in constant pool");
+}
+
 /* Moves the texts into one zeroed block, where each gets its terminator. Most pools are all ASCII, and need no look at
  * each text. */
 static bool copy_texts(Parser *parser, Constant *constants, const Texts *texts) {
@@ -168,9 +173,22 @@ static bool copy_texts(Parser *parser, Constant *constants, const Texts *texts) 
     if (is_trusted(parser) || count_unusual_bytes(block, texts->size) == texts->count) return true;
     for (size_t i = texts->count; i-- > 0;) {
         const char *text = constants[texts->indexes[i]].text;
-        if (!utf8_is_valid((Bytes){(const uint8_t *)text, (size_t)(next - 1 - text)}, !since_version(parser, 48)))
-            return REJECT(parser, utf8, "Illegal UTF8 string in constant pool");
+        if (!check_text(parser, (Bytes){(const uint8_t *)text, (size_t)(next - 1 - text)})) return false;
         next = (char *)text;
+    }
+    return true;
+}
+
+/* Ends each text with a NUL in place of the next constant's tag. The last has to move back over its length. */
+static bool end_texts(Parser *parser, Constant *constants, const Texts *texts) {
+    for (size_t i = 0; i < texts->count; i++) {
+        Constant *constant = &constants[texts->indexes[i]];
+        char *text = (char *)constant->text + 2;
+        Bytes bytes = {(const uint8_t *)text, read_u2((const uint8_t *)constant->text)};
+        if (!is_trusted(parser) && !check_text(parser, bytes)) return false;
+        if (i + 1 == texts->count) text = memmove(text - 1, text, bytes.length);
+        text[bytes.length] = 0;
+        constant->text = text;
     }
     return true;
 }
@@ -187,7 +205,8 @@ bool parse_pool(Parser *parser, Reader *reader) {
     parser->facts = xcalloc(count, sizeof(TextFacts));
     Texts texts = {.indexes = xrealloc(NULL, count * sizeof *texts.indexes)};
     Reader rest = *reader;
-    bool is_read = read_constants(parser, &rest, tags, constants, &texts) && copy_texts(parser, constants, &texts);
+    bool is_read = read_constants(parser, &rest, tags, constants, &texts) &&
+                   (parser->flags & PARSE_IN_PLACE ? end_texts : copy_texts)(parser, constants, &texts);
     *reader = rest;
     free(texts.indexes);
     return is_read && (is_trusted(parser) || parser->module_constant || check_constants(parser));

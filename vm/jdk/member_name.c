@@ -128,7 +128,7 @@ static bool resolve_member(Thread *thread, Handle member, Class *caller, int mod
         if (field) bind_field(deref(member), field, kind == REF_putField || kind == REF_putStatic);
         return field;
     }
-    Method *method = resolve_handle_method(thread, &request, kind);
+    Method *method = resolve_handle_method(thread, request, kind);
     if (method)
         bind_method(deref(member), method, request.referenced,
                     kind == REF_invokeVirtual || kind == REF_invokeInterface);

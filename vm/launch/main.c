@@ -4,6 +4,7 @@
 
 #include <jni.h>
 #include <libgen.h>
+#include <malloc.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -76,6 +77,8 @@ static bool keep_own_vm(JliList *arguments, char *own_vm) {
 }
 
 int main(int argc, char **argv) {
+    /* One thread at a time runs in the VM, and a thread's own heap would grow by a system call for each page. */
+    mallopt(M_ARENA_MAX, 1);
     char *own_vm = alternate_vm_option();
     JliList *arguments = expand_arguments(argv, own_vm);
     if (!keep_own_vm(arguments, own_vm)) return EXIT_FAILURE;
