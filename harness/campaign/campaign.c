@@ -94,22 +94,12 @@ void campaign_set_figure(Campaign *campaign, const char *name, double value) {
     tally_set_figure(campaign->tally, name, value);
 }
 
-static void fail_if_not_run(Campaign *campaign, const Outcome *outcome) {
-    GError *error = NULL;
-    if (outcome->ending == ENDING_NOT_RUN) fail(&error, "%s", outcome->log);
-    if (error) campaign_fail(campaign, error);
-}
-
 typedef Judgement Submit(Intake *intake, const Specimen *specimen, Suspect *suspect, GError **error);
 
 static Judgement submit(Campaign *campaign, Submit *path, const Specimen *specimen, Suspect *suspect) {
     GError *error = NULL;
     Verdict suspected = suspect_verdict(suspect);
     Judgement judgement = path(campaign->intake, specimen, suspect, &error);
-    if (!error && judgement.verdict == VERDICT_NOT_RUN && !interrupt_requested()) {
-        fail(&error, "a suspect from %s could not be run again: a JVM no longer starts, or the disk is full",
-             specimen->origin);
-    }
     if (error) campaign_fail(campaign, error);
     if (judgement.finding) tally_add(campaign->tally, "occurrences", judgement.finding, 1);
     if (judgement.verdict == VERDICT_AGREE) tally_add(campaign->tally, "false_alarms", verdict_name(suspected), 1);
@@ -118,7 +108,6 @@ static Judgement submit(Campaign *campaign, Submit *path, const Specimen *specim
 
 static Judgement settle(Campaign *campaign, Bench *bench, const Specimen *specimen, const Trial *trial,
                         const Outcome *expected, const Witness *witness) {
-    fail_if_not_run(campaign, &witness->outcome);
     Judgement judgement = witness->judgement;
     bool needs_a_process = g_strcmp0(judgement.reason, ENDS_THE_RUNNER) == 0;
     if (!verdict_is_fault(judgement.verdict) && !needs_a_process) return judgement;
@@ -148,12 +137,16 @@ void campaign_compare(Campaign *campaign, Bench *bench, const Specimen *specimen
     bench_compare(bench, NULL, trials, count, comparisons);
     for (size_t i = 0; i < count; i++) {
         g_auto(Comparison) comparison = comparisons[i];
-        fail_if_not_run(campaign, &comparison.expected);
         Judgement gravest = {.verdict = VERDICT_AGREE};
         for (size_t side = 0; side < comparison.witness_count; side++) {
             Judgement judgement =
                 settle(campaign, bench, &specimens[i], &trials[i], &comparison.expected, &comparison.witnesses[side]);
             if (judgement.verdict > gravest.verdict) gravest = judgement;
+        }
+        if (gravest.verdict == VERDICT_NOT_RUN && gravest.reason && !interrupt_requested()) {
+            GError *error = NULL;
+            fail(&error, "%s", gravest.reason);
+            campaign_fail(campaign, error);
         }
         if (gravest.verdict != VERDICT_NOT_RUN) tally_case(campaign->tally, &specimens[i], &comparison, gravest);
         if (judgements) judgements[i] = gravest;

@@ -1,5 +1,6 @@
 #include "harness/campaign/given_case.h"
 
+#include "fuzz/mutate/contain.h"
 #include "fuzz/mutate/limits.h"
 #include "harness/cli/console.h"
 #include "harness/compare/permitted.h"
@@ -95,16 +96,26 @@ static void probe_limits(Probing *probing, bool runs, GString *line) {
     g_free(probing->where);
 }
 
+/* Whether the case can leave nothing behind in a JVM, as a generated one cannot. */
+static bool is_harmless(const LoadedCase *loaded) {
+    if (loaded->main_class) return false;
+    Case copy = case_copy(&loaded->classes);
+    bool harmless = case_contain(&copy);
+    case_free(&copy);
+    return harmless;
+}
+
 bool compare_given_case(Campaign *campaign, Bench *bench, const char *path, uint64_t most_probes, GError **error) {
     g_auto(LoadedCase) loaded = {0};
     if (!load_case(campaign_panel(campaign)->workspace, path, &loaded, error)) return false;
     g_autoptr(GHashTable) left_out = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    bool harmless = is_harmless(&loaded);
     Specimen specimen = {.trial = {.classes = &loaded.classes,
                                    .resources = &loaded.resources,
                                    .main_class = loaded.main_class,
                                    .depth = DEPTH_THOROUGH,
                                    .left_out = left_out,
-                                   .venue = VENUE_FRESH},
+                                   .venue = harmless ? VENUE_SHARED : VENUE_FRESH},
                          .origin = path};
     double start = clock_seconds();
     Judgement judgement = compare_whole(campaign, bench, &specimen);
@@ -121,6 +132,7 @@ bool compare_given_case(Campaign *campaign, Bench *bench, const char *path, uint
                     clock_seconds() - start < 2 * starts + QUICK_CASE_SECONDS;
         probe_limits(&(Probing){.campaign = campaign, .bench = bench, .specimen = specimen, .most = most_probes}, runs,
                      line);
+        if (runs && !harmless) bench_reset(bench);
     }
     console_result("%s: %s", path, line->str);
     return true;

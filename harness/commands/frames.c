@@ -192,8 +192,8 @@ const Command frames_command = {
     .name = "frames",
     .operands = "PATH...",
     .summary = "report each method's declared and needed max_stack and max_locals",
-    .examples = "jvmdiff frames Main.class build/classes app.jar\n"
-                "jvmdiff frames jrt:/java.base/java/util\n"
-                "jvmdiff frames --json app.jar\n",
+    .examples = "  jvmdiff frames Main.class build/classes app.jar\n"
+                "  jvmdiff frames jrt:/java.base/java/util\n"
+                "  jvmdiff frames --json app.jar\n",
     .run = run,
 };

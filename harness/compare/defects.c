@@ -2,6 +2,7 @@
 
 #include "fuzz/class_path.h"
 #include "fuzz/model/outline.h"
+#include "vm/flow/rules.h"
 
 #include <glib.h>
 
@@ -27,6 +28,13 @@ bool class_defect(const Case *classes, const char *name, ClassError *defect) {
     bool sound = klass && class_path_link(klass, defect);
     class_path_free(&path);
     return !sound;
+}
+
+bool is_verifiers(const ClassError *defect) {
+    for (size_t i = 0; i < VERIFY_RULE_COUNT; i++) {
+        if (g_strcmp0(verify_rules[i].name, defect->rule) == 0) return true;
+    }
+    return g_strcmp0(defect->rule, "arguments_fit_locals") == 0;
 }
 
 static bool has_method_failing_with(PathClass *klass, const char *error_name) {
@@ -87,9 +95,10 @@ bool relies_on_failover(const Case *classes) {
     VEC_FOREACH (member, newer.classes) {
         const uint8_t *version = member->bytes.data + MAJOR_VERSION_AT;
         if (relies || member->bytes.length < MAJOR_VERSION_AT + 2 || read_u2(version) != FAILOVER_VERSION) continue;
-        ClassError ignored;
+        ClassError defect;
         put_u2(version, FAILOVER_VERSION + 1);
-        relies = class_defect(&newer, member->name, &ignored) && !class_defect(classes, member->name, &ignored);
+        relies = class_defect(&newer, member->name, &defect) && is_verifiers(&defect) &&
+                 !class_defect(classes, member->name, &defect);
     }
     case_free(&newer);
     return relies;

@@ -7,6 +7,9 @@
 /* Finds why the class is refused at definition or linking. Returns false if it is not. */
 bool class_defect(const Case *classes, const char *name, ClassError *defect);
 
+/* Whether the specification has verification find it, and not format checking or the rest of linking. */
+bool is_verifiers(const ClassError *defect);
+
 /* Whether one class has a method that fails verification with the first error, and another that fails with the second.
  * The errors go by their simple names. */
 bool fails_verification_both_ways(const Case *classes, const char *first, const char *second);

@@ -4,8 +4,16 @@
 #include "oracle/run/examine.h"
 #include "oracle/run/support.h"
 
+#include <sched.h>
+
 /* A JVM's first start may be slow: a wrapper may have to build or fetch something. */
-static const double FIRST_START_SECONDS = 30;
+static double first_start_seconds(double timeout) { return MIN(5 + 12.5 * timeout, MAX(30, timeout)); }
+
+/* GLib counts the machine's cores, also those that taskset or a container withholds. */
+static unsigned usable_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : g_get_num_processors();
+}
 
 struct poptOption panel_options(PanelOptions *options) {
     const struct poptOption table[COUNT_OF(options->table)] = {
@@ -38,7 +46,8 @@ static Jvm *add_jvm(Panel *panel, const char *name, bool isolated, bool tried, G
     g_ptr_array_add(panel->jvms, jvm);
     jvm->isolated = isolated;
     panel->compiles |= jvm->compiles;
-    return !tried || examine_jvm(jvm, panel->workspace, panel->support, FIRST_START_SECONDS, error) ? jvm : NULL;
+    double seconds = first_start_seconds(panel->timeout);
+    return !tried || examine_jvm(jvm, panel->workspace, panel->support, seconds, error) ? jvm : NULL;
 }
 
 Jvm *panel_add_jvm(Panel *panel, const char *name, GError **error) {
@@ -61,7 +70,7 @@ static bool add_jvms(Panel *panel, const PanelOptions *options, GError **error) 
 }
 
 Panel *panel_open(const PanelOptions *options, GError **error) {
-    uint64_t jobs = g_get_num_processors();
+    uint64_t jobs = usable_cores();
     double timeout = options->default_timeout;
     if (!option_count("--jobs", options->jobs, 1, MOST_JOBS, &jobs, error) ||
         !option_seconds("--timeout", options->timeout, &timeout, error)) {

@@ -3,11 +3,9 @@
 #include "harness/compare/defects.h"
 #include "harness/compare/locking.h"
 #include "vm/classfile/opcodes.h"
-#include "vm/flow/rules.h"
 
 enum { MAJOR_VERSION_AT = 6, FIRST_VERSION_WITH_FIXED_FINALS = 53 };
 
-/* The rules take no side: either JVM may be the one that makes either choice. Each is asked both ways round. */
 typedef struct {
     const Jvm *jvm;
     const char *error; /* the simple name of the first error of java.lang's in the result, or "" */
@@ -43,19 +41,12 @@ static bool is_failover(const Dispute *dispute) {
            relies_on_failover(dispute->classes);
 }
 
-static bool is_verifiers_rule(const char *name) {
-    for (size_t i = 0; i < VERIFY_RULE_COUNT; i++) {
-        if (g_str_equal(verify_rules[i].name, name)) return true;
-    }
-    return g_str_equal(name, "arguments_fit_locals");
-}
-
 static bool is_error_of_verification(const Dispute *dispute) {
     if (!raises(&dispute->one, "ClassFormatError") || !raises(&dispute->other, "VerifyError")) return false;
     VEC_FOREACH (member, dispute->classes->classes) {
         ClassError defect;
         if (!class_defect(dispute->classes, member->name, &defect)) continue;
-        if (g_str_has_suffix(defect.exception, "/ClassFormatError") && is_verifiers_rule(defect.rule)) return true;
+        if (g_str_has_suffix(defect.exception, "/ClassFormatError") && is_verifiers(&defect)) return true;
     }
     return false;
 }
@@ -131,20 +122,20 @@ static bool is_sound_with_jsr(const ClassFile *file, const MethodInfo *method, v
 
 /* HotSpot rewrites subroutines after it has verified them, and gives up on a few. */
 static bool is_refused_subroutine(const Dispute *dispute) {
-    return raises(&dispute->one, "LinkageError") &&
+    return raises(&dispute->one, "LinkageError") && !raises(&dispute->other, "VerifyError") &&
            any_method(dispute->classes, is_sound_with_jsr, (void *)dispute->classes);
 }
 
 /* docs/comparison.md gives the reason for each. */
 static const PermittedRule rules[] = {
-    {"verification-order", "JVMS 4.10", false, is_verification_order},
-    {"newer-version", "JVMS 4.1", false, is_newer_version},
-    {"refused-subroutine", "JVMS 4.10.2.5", false, is_refused_subroutine},
-    {"changed-final-field", "JLS 17.5.3", false, is_folded_final_field},
-    {"version-50-failover", "JVMS 4.10", true, is_failover},
-    {"verification-error", "JVMS 5.4.1", true, is_error_of_verification},
-    {"default-conflict", "JVMS 6.5.invokeinterface", true, is_default_conflict},
-    {"unstructured-locking", "JVMS 2.11.10", true, is_unstructured_locking},
+    {"verification-order", "JVMS 4.10", GROUND_CHOICE, false, is_verification_order},
+    {"newer-version", "JVMS 4.1", GROUND_CHOICE, false, is_newer_version},
+    {"changed-final-field", "JLS 17.5.3", GROUND_CHOICE, false, is_folded_final_field},
+    {"version-50-failover", "JVMS 4.10", GROUND_CHOICE, true, is_failover},
+    {"unstructured-locking", "JVMS 2.11.10", GROUND_CHOICE, true, is_unstructured_locking},
+    {"refused-subroutine", "JVMS 4.10.2.5", GROUND_DEPARTURE, false, is_refused_subroutine},
+    {"verification-error", "JVMS 5.4.1", GROUND_DEPARTURE, true, is_error_of_verification},
+    {"default-conflict", "JVMS 6.5.invokeinterface", GROUND_DEPARTURE, true, is_default_conflict},
 };
 
 static char *error_in(const char *result) {
@@ -162,9 +153,8 @@ const PermittedRule *permitted_rule(const Hearing *hearing, const char *expected
     for (const PermittedRule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         if (follows && rule->can_be_followed) continue;
         const Case *classes = hearing->trial->classes;
-        if (rule->covers(&(Dispute){classes, oracle, subject}) || rule->covers(&(Dispute){classes, subject, oracle})) {
-            return rule;
-        }
+        if (rule->covers(&(Dispute){classes, oracle, subject})) return rule;
+        if (rule->ground == GROUND_CHOICE && rule->covers(&(Dispute){classes, subject, oracle})) return rule;
     }
     return NULL;
 }

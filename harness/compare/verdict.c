@@ -20,6 +20,11 @@ static bool was_run(const Outcome *outcome) {
     return outcome->ending != ENDING_NOT_RUN && outcome->ending != ENDING_INTERRUPTED;
 }
 
+/* A driver catches whatever its case throws, so it is the driver itself that was refused. */
+static bool lacks_a_driver(const Trial *trial, const Outcome *outcome) {
+    return !trial->main_class && !outcome_shows_life(outcome) && strstr(outcome->text->str, ", uncaught ");
+}
+
 static bool was_stopped(const Outcome *outcome) {
     return outcome->ending == ENDING_TIMED_OUT || outcome->ending == ENDING_OVER_LIMIT;
 }
@@ -85,8 +90,11 @@ static size_t common_length(const GString *a, const GString *b) {
 
 Judgement judge(const Hearing *hearing, const Outcome *expected, const Outcome *actual) {
     const Trial *trial = hearing->trial;
-    if (!was_run(expected) || !was_run(actual)) return (Judgement){.verdict = VERDICT_NOT_RUN};
+    if (!was_run(expected) || !was_run(actual)) return judgement_not_run((was_run(expected) ? actual : expected)->log);
+    if (lacks_a_driver(trial, expected) && lacks_a_driver(trial, actual)) return inconclusive("no driver");
     if (expected->ending == ENDING_NO_DRIVER || actual->ending == ENDING_NO_DRIVER) return inconclusive("no driver");
+    /* The case has written into the protocol. */
+    if (expected->ending == ENDING_GARBLED && actual->ending == ENDING_GARBLED) return inconclusive(ENDS_THE_RUNNER);
     if (was_killed(expected) && was_killed(actual)) return inconclusive("killed");
     if (is_excused(hearing, expected)) return inconclusive("oracle crash");
     if (crashed(trial, actual, expected)) return (Judgement){.verdict = VERDICT_CRASH};

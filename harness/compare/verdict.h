@@ -19,7 +19,7 @@ typedef enum {
 
 typedef struct {
     Verdict verdict;
-    const char *reason;   /* why it is inconclusive, or the rule that permits it; lives for ever */
+    const char *reason;   /* why it is inconclusive or was not run, or the rule that permits it; lives for ever */
     size_t line;          /* the first that differs, from 0 */
     const char *finding;  /* the ID that a campaign filed it under; lives for ever */
     bool oracle_at_fault; /* it was the oracle that crashed or hung */
@@ -42,6 +42,11 @@ Judgement judge(const Hearing *hearing, const Outcome *expected, const Outcome *
 
 /* Judges two results that differ: lines of the observations, or what one instruction gave on each side. */
 Judgement judge_results(const Hearing *hearing, const char *expected, const char *actual);
+
+/* `why` is for the user, and may be NULL. */
+static inline Judgement judgement_not_run(const char *why) {
+    return (Judgement){.verdict = VERDICT_NOT_RUN, .reason = g_intern_string(why)};
+}
 
 const char *verdict_name(Verdict verdict);
 

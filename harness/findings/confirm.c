@@ -1,6 +1,7 @@
 #include "harness/findings/confirm.h"
 
 #include "harness/compare/crash.h"
+#include "oracle/run/examine.h"
 
 enum {
     FRESH_ATTEMPTS = 3,
@@ -63,6 +64,18 @@ static Recurrence weigh_unconfirmed(Suspect *suspect, Suspect *fresh) {
     return after_others ? RECURS_AFTER_OTHERS : RECURS_NEVER;
 }
 
+/* A JVM that was removed or broken in the middle of a run fails on every case, and none of them is to blame. */
+static void check_jvms_still_work(Suspect *suspect) {
+    const Panel *panel = bench_panel(suspect->bench);
+    const Jvm *jvms[] = {panel->oracle, suspect->subject};
+    const Outcome *outcomes[] = {suspect_expected(suspect), suspect_actual(suspect)};
+    for (size_t side = 0; side < COUNT_OF(jvms); side++) {
+        g_autofree char *problem =
+            outcome_shows_life(outcomes[side]) ? NULL : examine_again(jvms[side], panel->workspace);
+        if (problem) suspect->comparison.witnesses->judgement = judgement_not_run(problem);
+    }
+}
+
 Recurrence confirm(Suspect *suspect) {
     Trial trial = suspect->trial;
     trial.venue = VENUE_FRESH;
@@ -71,6 +84,7 @@ Recurrence confirm(Suspect *suspect) {
         g_auto(Suspect) fresh = suspect_retry_patiently(suspect, &trial);
         if (verdict_is_fault(suspect_verdict(&fresh))) {
             suspect_replace(suspect, &fresh);
+            check_jvms_still_work(suspect);
             if (!oracle_is_steady(suspect)) suspect_dismiss(suspect, UNSTEADY);
             return attempt == 1 ? RECURS_ALWAYS : RECURS_SOMETIMES;
         }

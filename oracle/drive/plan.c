@@ -144,6 +144,8 @@ static void add_second_pass(Planner *planner) {
 static const ClassFile *parse(Planner *planner, const CaseClass *member) {
     ClassError ignored;
     const ClassFile *file = classfile_parse(planner->arena, member->bytes, 0, &ignored);
+    /* Such a class never loads, and a driver that named it might not either. */
+    if (file && !g_str_equal(file->name, member->name)) return NULL;
     if (file) planner->plan.newest_version = MAX(planner->plan.newest_version, file->major_version);
     for (size_t i = 0; file && i < file->method_count; i++) {
         const Code *code = file->methods[i].code;

@@ -32,6 +32,14 @@ static bool runner_works(Jvm *jvm, Workspace *workspace, const char *support, co
     return g_str_equal(outcome->text->str, EXPECTED);
 }
 
+/* A wrong result is for the cases to show. It is enough here that there is one. Returns NULL, or what went wrong. */
+static char *standalone_problem(const Jvm *jvm, Workspace *workspace, const Trial *trial, bool trusted) {
+    g_auto(Outcome) outcome = standalone_run(workspace, jvm, trial, 0, trusted);
+    return outcome.ending == ENDING_FINISHED || g_str_has_prefix(outcome.text->str, "loaded")
+               ? NULL
+               : outcome_summary(&outcome);
+}
+
 static bool examine(Jvm *jvm, Workspace *workspace, const char *support, const Trial *trial, GError **error) {
     g_auto(Outcome) outcome = {0};
     double start = clock_seconds();
@@ -41,14 +49,9 @@ static bool examine(Jvm *jvm, Workspace *workspace, const char *support, const T
                 outcome.ending == ENDING_FINISHED ? g_strdup("it gets a known case wrong") : outcome_summary(&outcome);
         }
         jvm->isolated = true;
-        outcome_clear(&outcome);
         start = clock_seconds();
-        outcome = standalone_run(workspace, jvm, trial, 0, true);
-        /* A wrong result is for the cases to show. It is enough here that there is one. */
-        if (outcome.ending != ENDING_FINISHED && !g_str_has_prefix(outcome.text->str, "loaded")) {
-            g_autofree char *summary = outcome_summary(&outcome);
-            return fail(error, "the JVM '%s' does not run a trivial class: %s", jvm->name, summary);
-        }
+        g_autofree char *problem = standalone_problem(jvm, workspace, trial, true);
+        if (problem) return fail(error, "the JVM '%s' does not run a trivial class: %s", jvm->name, problem);
     }
     jvm->start_seconds = clock_seconds() - start;
     return true;
@@ -60,4 +63,12 @@ bool examine_jvm(Jvm *jvm, Workspace *workspace, const char *support, double tim
     bool usable = examine(jvm, workspace, support, &trial, error);
     case_free(&known);
     return usable;
+}
+
+char *examine_again(const Jvm *jvm, Workspace *workspace) {
+    Case known = known_case();
+    Trial trial = {.classes = &known, .depth = DEPTH_QUICK, .timeout = jvm_patient_start_seconds(jvm)};
+    g_autofree char *problem = standalone_problem(jvm, workspace, &trial, false);
+    case_free(&known);
+    return problem ? jvm_lost(jvm, workspace->sandbox, problem) : NULL;
 }

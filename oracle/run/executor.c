@@ -5,9 +5,6 @@
 
 enum { START_ATTEMPTS = 3 };
 
-/* A loaded machine is slow to start a JVM, and that is no fault of the case. */
-static double start_allowance(const Jvm *jvm) { return 3 * jvm->start_seconds + 0.1; }
-
 void order_clear(Order *order) { g_clear_pointer(&order->request, g_bytes_unref); }
 
 void executor_reset(Executor *executor) {
@@ -22,14 +19,11 @@ static const char *ensure_runner(Executor *executor) {
     for (int attempt = 0; attempt < START_ATTEMPTS && !executor->runner && !executor->failure; attempt++) {
         outcome_clear(&failure);
         executor->runner = runner_start(executor->workspace, executor->jvm, executor->support,
-                                        10 * start_allowance(executor->jvm) + 5, false, &failure);
+                                        jvm_patient_start_seconds(executor->jvm), false, &failure);
     }
     if (executor->runner || executor->failure) return executor->failure;
     g_autofree char *summary = outcome_summary(&failure);
-    const char *hint =
-        executor->workspace->sandbox ? " (a wrapper that writes files or uses TCP needs --no-sandbox)" : "";
-    return executor->failure =
-               g_strdup_printf("the JVM '%s' no longer starts: %s%s", executor->jvm->name, summary, hint);
+    return executor->failure = jvm_lost(executor->jvm, executor->workspace->sandbox, summary);
 }
 
 /* Returns how many of the orders, from the first on, have a request. */
@@ -68,7 +62,7 @@ size_t executor_run_some(Executor *executor, Order *orders, size_t count, Outcom
         return run_shared(executor, orders, trial.main_class ? 1 : count, outcomes);
     }
     if (trial.venue == VENUE_SHARED) trial.venue = VENUE_FRESH_DRIVEN;
-    outcomes[0] = standalone_run(executor->workspace, executor->jvm, &trial, start_allowance(executor->jvm), false);
+    outcomes[0] = standalone_run(executor->workspace, executor->jvm, &trial, jvm_start_allowance(executor->jvm), false);
     return 1;
 }
 

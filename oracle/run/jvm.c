@@ -114,6 +114,11 @@ void jvm_free(Jvm *jvm) {
     g_free(jvm);
 }
 
+char *jvm_lost(const Jvm *jvm, bool sandboxed, const char *problem) {
+    const char *hint = sandboxed ? " (a wrapper that writes files or uses TCP needs --no-sandbox)" : "";
+    return g_strdup_printf("the JVM '%s' no longer starts: %s%s", jvm->name, problem, hint);
+}
+
 char **jvm_command(const Jvm *jvm, const char *class_path, ...) {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_addv(command, (const char **)jvm->command);

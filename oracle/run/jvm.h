@@ -45,6 +45,13 @@ Jvm *jvm_new(const char *name, bool among_presets, GError **error);
 Jvm *jvm_restless(const Jvm *jvm);
 void jvm_free(Jvm *jvm);
 
+/* A loaded machine is slow to start a JVM, and that is no fault of the case. */
+static inline double jvm_start_allowance(const Jvm *jvm) { return 3 * jvm->start_seconds + 0.1; }
+/* After this long, it is not going to start. */
+static inline double jvm_patient_start_seconds(const Jvm *jvm) { return 10 * jvm_start_allowance(jvm) + 5; }
+/* The message for a JVM that did start once, for the caller to free. */
+char *jvm_lost(const Jvm *jvm, bool sandboxed, const char *problem);
+
 /* The JVM's command, then `-cp class_path` and the further arguments up to a NULL. The caller frees it. */
 char **jvm_command(const Jvm *jvm, const char *class_path, ...) G_GNUC_NULL_TERMINATED;
 

@@ -48,7 +48,7 @@ static void append_exit(Outcome *outcome) {
     g_autoptr(GMatchInfo) match = NULL;
     GString *text = outcome->text;
     if (text->len && text->str[text->len - 1] != '\n') g_string_append(text, "\n(no newline at the end)\n");
-    g_string_append_printf(text, "exit status %d", outcome->status);
+    g_string_append_printf(text, EXIT_PREFIX "%d", outcome->status);
     if (outcome->status != 0 && g_regex_match(pattern, outcome->log, 0, &match)) {
         g_autofree char *name = g_match_info_fetch(match, 1);
         g_string_append_printf(text, ", uncaught %s", name);
@@ -79,6 +79,11 @@ const char *what_ran_out(const char *text, size_t length) {
     static const char heap[] = "OutOfMemoryError";
     if (memmem(text, length, stack, strlen(stack))) return "stack";
     return memmem(text, length, heap, strlen(heap)) ? "heap" : NULL;
+}
+
+bool outcome_shows_life(const Outcome *outcome) {
+    if (outcome->ending == ENDING_FINISHED) return true;
+    return outcome->text->len && (!g_str_has_prefix(outcome->text->str, EXIT_PREFIX) || outcome->status == 0);
 }
 
 char *outcome_line(const Outcome *outcome, size_t index) {

@@ -17,6 +17,8 @@ typedef enum {
 
 /* Starts the line of a log in which a driver tells why a class was refused. */
 #define REFUSAL_PREFIX "refused: "
+/* Starts the last line of the observation of a process that exited. */
+#define EXIT_PREFIX "exit status "
 
 typedef struct {
     Ending ending;
@@ -38,6 +40,9 @@ Outcome outcome_of_process(const Process *process, ProcessEvent event, GString *
 
 /* "stack" or "heap" if the first `length` bytes of `text` tell that it ran out, and otherwise NULL. */
 const char *what_ran_out(const char *text, size_t length);
+
+/* Whether the JVM got as far as printing something of the case's, or to a normal end. */
+bool outcome_shows_life(const Outcome *outcome);
 
 /* Line `index` of the observation, without its newline, for the caller to free. It is empty if there is none. */
 char *outcome_line(const Outcome *outcome, size_t index);

@@ -1,0 +1,121 @@
+"""`jvmdiff check`: each kind of case, and the verdict that it gets."""
+
+import re
+import zipfile
+
+import pytest
+from handmade import ICONST_0, POP, RETURN, handmade
+from harness_kit import FLOOR_MOD, faulty, findings, refusal, run, summary
+
+ORDINARY = """
+import java.util.*;
+import java.util.stream.*;
+
+public class Main {
+    record Point(int x, long y) {}
+
+    public static void main(String[] arguments) {
+        Map<String, List<Point>> points = new TreeMap<>();
+        for (int i = -3; i < 4; i++)
+            points.computeIfAbsent("k" + i % 2, k -> new ArrayList<>()).add(new Point(i, 7L * i));
+        System.out.println(points);
+        System.out.printf("%s %.3f%n", Stream.of("b", "a").sorted().collect(Collectors.joining("-")), 2.0 / 3);
+        try {
+            points.get("none").clear();
+        } catch (NullPointerException e) {
+            throw new IllegalStateException("uncaught", e);
+        } finally {
+            System.out.println("finally");
+        }
+    }
+}
+"""
+LIBRARY = """
+public class Sums {
+    public static int remainder(int a, int b) { return a % b; }
+    public long twice(long a) { return 2 * a; }
+}
+"""
+
+
+@pytest.fixture
+def write(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def write(name, content):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    return write
+
+
+def verdicts(*arguments, **options):
+    return dict(
+        re.findall(r"^(.+?): (agree|differ|crash|hang|permitted|inconclusive)", run(*arguments, **options).stdout, re.M)
+    )
+
+
+def test_ordinary_javac_output_agrees_however_its_source_was_saved(write, tmp_path):
+    cases = [write("clean/Main.java", ORDINARY), write("Saved/Main.JAVA", "\ufeff" + ORDINARY.replace("\n", "\r\n"))]
+    assert verdicts("check", "--probes", 0, *cases) == dict.fromkeys(cases, "agree")
+    assert not (tmp_path / "jvmdiff-out").exists()
+
+
+def test_a_class_is_checked_alone_in_a_folder_and_in_a_jar(write):
+    sound = handmade(ICONST_0 + POP + RETURN)
+    write("folder/T.class", sound)
+    with zipfile.ZipFile("classes.jar", "w") as jar:
+        jar.writestr("T.class", sound)
+    cases = ["folder/T.class", "folder", "classes.jar"]
+    assert verdicts("check", *cases) == dict.fromkeys(cases, "agree")
+
+
+def test_a_truncated_or_empty_class_is_refused_alike_on_both_sides(write):
+    cases = [write("cut/T.class", handmade(RETURN)[:-9]), write("empty/T.class", b"")]
+    assert verdicts("check", *cases) == dict.fromkeys(cases, "agree")
+
+
+def test_a_programs_wrong_output_is_reduced_and_explained(write, tmp_path):
+    source = "public class Main { public static void main(String[] a) { System.out.println((a.length - 7) % 3); } }"
+    run("check", write("Main.java", source), "--subject", faulty(FLOOR_MOD), status=1)
+    (record,) = findings(tmp_path / "jvmdiff-out").values()
+    assert record["signature"] == "wrong result of irem"
+    assert record["min"]["instructions"] < record["original"]["instructions"]
+
+
+@pytest.mark.parametrize("limit", ["max_stack", "max_locals"])
+def test_boundary_probes_find_a_limit_that_is_enforced_too_loosely(write, tmp_path, limit):
+    shown = run("check", write("Sums.java", LIBRARY), "--subject", faulty(limit), "--probes", 12, status=1).stdout
+    assert re.search(r"Sums.java: agree; 12 limit probes: differ \(finding \w+\) at " + limit, shown)
+    assert list(findings(tmp_path / "jvmdiff-out")) == [f"wrong check of {limit}"]
+
+
+def test_what_differs_from_run_to_run_is_no_finding(write, tmp_path):
+    members = "public static long now() { return System.nanoTime(); } public static int one() { return 1; }"
+    program = "public static void main(String[] a) { System.out.println(new Object()); }"
+    cases = [
+        write("Clock.java", f"public class Clock {{ {members} }}"),
+        write("Hash.java", f"class Hash {{ {program} }}"),
+    ]
+    shown = run("check", "--probes", 0, "--out", "out", *cases).stdout
+    assert "Clock.java: agree, without 1 members that vary" in shown
+    assert "Hash.java: inconclusive (nondeterministic)" in shown
+    assert summary(tmp_path / "out")["findings"] == 0
+
+
+def test_a_case_that_cannot_be_read_is_named_in_one_line(write, tmp_path):
+    (tmp_path / "nothing").mkdir()
+    for case, cause in [
+        ("missing.class", "cannot read missing.class: No such file or directory"),
+        ("nothing", "nothing holds no classes"),
+        (write("notes.txt", "text"), "is no folder, class file, jar"),
+        (write("broken.jar", "text"), "cannot read broken.jar: Not a zip archive"),
+        (write("Bad.java", "class Bad { int x = ; }"), "does not compile: Bad.java:1"),
+    ]:
+        assert cause in refusal("check", "--subject", "hotspot", case)
+
+
+def test_an_unreadable_case_does_not_keep_the_others_from_their_verdicts(write):
+    ran = run("check", "--probes", 0, "missing.class", write("T.class", handmade(RETURN)), status=2)
+    assert "T.class: agree" in ran.stdout and "1 of 2 cases could not be read" in ran.stderr
