@@ -5,6 +5,9 @@ LAUNCHER_OBJECTS := $(BUILD)/obj/vm/launch/main.o $(BUILD)/obj/vm/base/memory.o
 LAUNCHER_LIBS := -L$(JDK)/lib -Wl,-rpath,$(JDK)/lib -ljli
 VM_EXPORTS := -Wl,-soname,libjvm.so,--version-script=vm/launch/exports.map
 
+# The collector counts bits for each reference that it moves.
+$(BUILD)/obj/vm/heap/compact.o: COMPILE_FLAGS += $(if $(filter x86_64,$(shell uname -m)),-mpopcnt)
+
 # A sanitizer's runtime is in the executable, so only a plain build can insist that every symbol is defined.
 $(BUILD)/lib/jvmdiff/libjvm.so: $(VM_OBJECTS) vm/launch/exports.map
 	$(call step,LINK)$(LINK) -shared $(VM_EXPORTS) $(if $(SANITIZE),,-z defs) $(VM_OBJECTS) $(VM_LIBS) -o $@

@@ -43,7 +43,7 @@ bool heap_create(size_t max_size) {
     size_t size = align_up(max_size, MEGABYTE), table_size = size / WORDS_PER_MARK + WORD_SIZE;
     heap->base = reserve_pages(size);
     heap->marks = reserve_pages(table_size);
-    heap->destinations = reserve_pages(table_size);
+    heap->destinations = (char **)reserve_pages(table_size);
     if (!heap->base || !heap->marks || !heap->destinations) return false;
     heap->top = heap->limit = heap->young = heap->touched = heap->base;
     heap->end = heap->base + size;
@@ -76,20 +76,19 @@ static void clear_remembered_marks(void) {
     }
 }
 
-static bool class_is_dead(void *collection, const Object *object) { return is_dead(collection, object); }
+static bool class_is_dead(void *collected, const Object *object) { return is_dead(*(Span *)collected, object); }
 
 static void run_collection(Collection *collection) {
     Heap *heap = &vm.heap;
-    collection->to = heap->top;
+    char *old_top = heap->top;
+    collection->span.size = (size_t)(old_top - collection->span.start);
     clear_remembered_marks();
     if (collection->everything) heap->remembered.count = 0;
     mark_live_objects(collection);
-    size_t live_metadata = collection->everything ? unload_dead_classes(class_is_dead, collection) : 0;
+    size_t live_metadata = collection->everything ? unload_dead_classes(class_is_dead, &collection->span) : 0;
     heap->top = heap->limit = compact_live_objects(collection);
-    if (heap->stress_stride) memset(heap->top, POISON, (size_t)(collection->to - heap->top));
+    if (heap->stress_stride) memset(heap->top, POISON, (size_t)(old_top - heap->top));
     if (collection->everything) set_allowances(live_metadata);
-    VEC_FREE(collection->unscanned);
-    VEC_FREE(collection->references);
     heap->collections++;
     if (heap->pending_references) wake_all(&vm.scheduler.awaiting_references);
 }
@@ -101,7 +100,7 @@ static void promote_survivors(void) {
 }
 
 static void collect_young(void) {
-    run_collection(&(Collection){.from = vm.heap.young, .destination = vm.heap.young});
+    run_collection(&(Collection){.span.start = vm.heap.young, .destination = vm.heap.young});
     promote_survivors();
 }
 
@@ -116,7 +115,7 @@ static void release_spare_pages(void) {
 }
 
 static void collect_everything(bool clears_soft_references) {
-    run_collection(&(Collection){.from = vm.heap.base,
+    run_collection(&(Collection){.span.start = vm.heap.base,
                                  .destination = vm.heap.base,
                                  .everything = true,
                                  .clears_soft_references = clears_soft_references});
@@ -152,7 +151,7 @@ static void collect_for_stress(void) {
     Heap *heap = &vm.heap;
     if (heap->stress_gap) {
         heap->stress_gap -= WORD_SIZE;
-        run_collection(&(Collection){.from = heap->young, .destination = heap->young + heap->stress_gap});
+        run_collection(&(Collection){.span.start = heap->young, .destination = heap->young + heap->stress_gap});
         return;
     }
     if (heap->stress_allocations / heap->stress_stride % STRESS_FULL_PERIOD < STRESS_GAP / WORD_SIZE)

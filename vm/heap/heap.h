@@ -21,7 +21,7 @@ typedef struct {
     size_t old_allowance;                /* the size of the old objects beyond which all are collected */
     size_t metadata, metadata_allowance; /* bytes of class data that only collecting everything can free */
     uint64_t *marks;                     /* a bit for each word: live during a collection, remembered otherwise */
-    size_t *destinations;                /* for each word of `marks`, where its first live word goes */
+    char **destinations;                 /* for each word of `marks`, where its first live word goes */
     VEC(RememberedSlot) remembered;      /* slots outside the young objects that may point at one */
     Object *pending_references;          /* for the ReferenceHandler thread, linked through `discovered` */
     uint32_t pins;                       /* open JNI critical regions, during which nothing moves */

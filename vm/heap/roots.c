@@ -12,29 +12,29 @@ static void visit_thread(Thread *thread, const StackVisitor *visitor) {
     visit_stack(thread, visitor);
 }
 
-void visit_roots(Collection *collection, SlotVisitor *visit, void (*keep)(void *collection, Class *klass)) {
-    VEC_FOREACH (thread, vm.scheduler.threads) visit_thread(*thread, &(StackVisitor){visit, keep, collection});
-    visit_global_handles(collection, GLOBAL_STRONG, visit);
-    visit(collection, &vm.heap.pending_references);
-    visit(collection, &vm.classes.boot_unnamed_module);
+void visit_roots(void *context, SlotVisitor *visit, void (*keep)(void *context, Class *klass)) {
+    VEC_FOREACH (thread, vm.scheduler.threads) visit_thread(*thread, &(StackVisitor){visit, keep, context});
+    visit_global_handles(context, GLOBAL_STRONG, visit);
+    visit(context, &vm.heap.pending_references);
+    visit(context, &vm.classes.boot_unnamed_module);
 }
 
-void visit_global_handles(Collection *collection, GlobalKind kind, SlotVisitor *visit) {
+void visit_global_handles(void *context, GlobalKind kind, SlotVisitor *visit) {
     VEC_FOREACH (handle, vm.globals.all)
-        if ((*handle)->kind == kind) visit(collection, &(*handle)->object);
+        if ((*handle)->kind == kind) visit(context, &(*handle)->object);
 }
 
-static void visit_kept(Collection *collection, KeptObject *kept, SlotVisitor *visit) {
-    for (; kept; kept = kept->next) visit(collection, &kept->object);
+static void visit_kept(void *context, KeptObject *kept, SlotVisitor *visit) {
+    for (; kept; kept = kept->next) visit(context, &kept->object);
 }
 
-void visit_class_objects(Collection *collection, Class *klass, SlotVisitor *visit) {
-    visit(collection, &klass->protection_domain);
-    visit(collection, &klass->signers);
-    visit(collection, &klass->initialization_error);
-    visit_kept(collection, klass->kept, visit);
+void visit_class_objects(void *context, Class *klass, SlotVisitor *visit) {
+    visit(context, &klass->protection_domain);
+    visit(context, &klass->signers);
+    visit(context, &klass->initialization_error);
+    visit_kept(context, klass->kept, visit);
 }
 
-void visit_loader_objects(Collection *collection, Loader *loader, SlotVisitor *visit) {
-    visit_kept(collection, loader->kept, visit);
+void visit_loader_objects(void *context, Loader *loader, SlotVisitor *visit) {
+    visit_kept(context, loader->kept, visit);
 }

@@ -4,10 +4,10 @@
 #include "vm/heap/collector.h"
 
 /* The threads' slots and the strong global handles. `keep`, unless NULL, gets the class of each running method. */
-void visit_roots(Collection *collection, SlotVisitor *visit, void (*keep)(void *collection, Class *klass));
+void visit_roots(void *context, SlotVisitor *visit, void (*keep)(void *context, Class *klass));
 
-void visit_global_handles(Collection *collection, GlobalKind kind, SlotVisitor *visit);
+void visit_global_handles(void *context, GlobalKind kind, SlotVisitor *visit);
 
 /* The objects that a class or a loader keeps, not counting its own mirror or java.lang.ClassLoader. */
-void visit_class_objects(Collection *collection, Class *klass, SlotVisitor *visit);
-void visit_loader_objects(Collection *collection, Loader *loader, SlotVisitor *visit);
+void visit_class_objects(void *context, Class *klass, SlotVisitor *visit);
+void visit_loader_objects(void *context, Loader *loader, SlotVisitor *visit);
