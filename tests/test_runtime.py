@@ -13,14 +13,20 @@ HOTSPOT = ["-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xlog:disable"]
 PROGRAMS = {
     "Monitors": [],
     "Threads": [],
+    "Lifetimes": [],
+    "Concurrency": [],
     "References": [],
+    "Roots": ["-Xint"],
+    "Graphs": [],
     "Exhaustion": ["-Xmx16m", "-XX:MaxDirectMemorySize=4m"],
     "Libraries": [],
     "UnsafeAccess": ["--add-exports", "java.base/jdk.internal.misc=ALL-UNNAMED"],
     "Messages": [],
     "Natives": [],
 }
+STRIDES = {"Exhaustion": 9973, "Graphs": 211}
 ENDINGS = {"return": 0, "exit": 3, "exit-elsewhere": 5, "halt": 7, "throw": 1, "signal": 143}
+ENDINGS |= {"halt-in-hook": 9, "throw-in-hook": 0}
 
 
 def run(*command, env=None, cwd=None):
@@ -49,8 +55,23 @@ def same(java, jvmdiff_java, tmp_path):
 
 @pytest.mark.parametrize("program", PROGRAMS)
 def test_program_behaves_as_on_hotspot(same, programs, program):
-    modes = [[], ["-Xplain", "-Xseed:1"]] + ([] if program == "Exhaustion" else [["-Xgcstress:7"]])
+    modes = [[], ["-Xplain", "-Xseed:1"], [f"-Xgcstress:{STRIDES.get(program, 7)}"]]
     same(*PROGRAMS[program], f"-Djava.library.path={programs}", "-cp", programs, program, modes=modes)
+
+
+@settings(max_examples=4)
+@given(st.integers(1, 2**62))
+def test_collections_keep_any_graph_of_objects(java, jvmdiff_java, programs, seed):
+    ours, hotspot = (run(*vm, "-cp", programs, "Graphs", str(seed)) for vm in ([jvmdiff_java], [java, *HOTSPOT]))
+    assert ours == hotspot and ours[0] == 0
+
+
+def test_an_allocating_thread_lets_others_free_what_it_makes(jvmdiff_java, programs):
+    assert run(jvmdiff_java, "-Xmx16m", "-cp", programs, "Backlogs") == (0, "", "")
+
+
+def test_a_thousand_threads_keep_their_locals(jvmdiff_java, programs):
+    assert "threads that lost their locals: [0]" in run(jvmdiff_java, "-cp", programs, "Threads", "1000")[1]
 
 
 def test_the_test_library_calls_every_jni_function_that_returns(root, jdk):
@@ -86,7 +107,7 @@ def test_a_seed_replays_its_interleaving(jvmdiff_java, programs):
     "options",
     [
         "-Da=1=2 -Db -Da=3 -ea -da:Show -Xss2m -Xms8m -server -Xshare:off",
-        "-esa -ea:... -da:java.util... -XX:-ShowCodeDetailsInExceptionMessages",
+        "-esa -ea: -ea:... -da:java.util... -XX:-ShowCodeDetailsInExceptionMessages",
         "--add-opens java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
         "--limit-modules java.base -Xbootclasspath/a:absent -Xbootclasspath/a:{programs}",
     ],
@@ -126,7 +147,7 @@ def test_missing_main_class_is_reported(same):
         ("-agentlib:jdwp=help", "JVMTI"),
         ("-javaagent:agent.jar", "JVMTI"),
         ("-XX:StartFlightRecording=duration=1s", "JFR"),
-        ("-XX:+DisableExplicitGC", "Unrecognized"),
+        ("-XX:+PrintFlagsFinal", "Unrecognized"),
         ("-eager", "Unrecognized"),
         ("-zero", "another VM"),
         ("-Xmx1k", "at least"),

@@ -12,7 +12,8 @@ public class Endings {
 
     public static void main(String[] args) throws Exception {
         Runtime runtime = Runtime.getRuntime();
-        runtime.addShutdownHook(new Thread(() -> Show.show("hook")));
+        Thread hook = new Thread(() -> Show.show("hook"));
+        runtime.addShutdownHook(hook);
         Thread main = Thread.currentThread(), daemon = new Thread(() -> {
             while (true) Thread.onSpinWait();
         });
@@ -28,6 +29,12 @@ public class Endings {
             case "exit-elsewhere" -> Show.start(() -> System.exit(5)).join();
             case "halt" -> runtime.halt(7);
             case "throw" -> fail();
+            case "halt-in-hook" -> {
+                runtime.removeShutdownHook(hook);
+                runtime.addShutdownHook(new Thread(() -> runtime.halt(9)));
+                System.exit(1);
+            }
+            case "throw-in-hook" -> runtime.addShutdownHook(new Thread(() -> runtime.addShutdownHook(hook), "late"));
             case "signal" -> {
                 new ProcessBuilder("sh", "-c", "kill -TERM $PPID").start();
                 Thread.sleep(Long.MAX_VALUE);

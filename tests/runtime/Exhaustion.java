@@ -54,6 +54,31 @@ public class Exhaustion {
         return depth;
     }
 
+    static class Bottomless {
+        static int value = 1;
+
+        static {
+            plain();
+        }
+    }
+
+    /** Tries the action with ever more stack, from none. */
+    static void atTheEdge(Show.Action action) throws Throwable {
+        try {
+            atTheEdge(action);
+        } catch (StackOverflowError error) {
+            action.run();
+        }
+    }
+
+    static void edges() {
+        for (int i = 0; i < 2; i++) Show.value("in an initializer", () -> Bottomless.value);
+        Show.attempt("division at the edge", () -> atTheEdge(() -> depth /= depth - depth));
+        for (Show.Action action : new Show.Action[] {System::gc, new int[99]::clone, () -> Thread.sleep(1),
+                                                     Thread.currentThread()::getStackTrace})
+            Show.attempt("at the edge", () -> atTheEdge(action));
+    }
+
     static void stack() throws Exception {
         Show.attempt("plain", Exhaustion::plain);
         Show.attempt("locked", Exhaustion::locked);
@@ -72,6 +97,27 @@ public class Exhaustion {
 
     static void fillWithSmallObjects() {
         for (Object[] chain = null;;) chain = new Object[] {chain};
+    }
+
+    static Object[] hoard;
+
+    static void whileFull() throws Exception {
+        int errors = 0;
+        for (int i = 0; i < 5; i++) {
+            try {
+                while (true) hoard = new Object[] {hoard, new long[100]};
+            } catch (OutOfMemoryError error) {
+                errors++;
+            }
+        }
+        try {
+            plain();
+        } catch (VirtualMachineError error) {
+            errors++;
+        }
+        hoard = null;
+        Show.show("errors while the heap stays full", errors);
+        Show.start(Exhaustion::fillWithSmallObjects).join();
     }
 
     static void heap() {
@@ -95,6 +141,8 @@ public class Exhaustion {
 
     public static void main(String[] args) throws Exception {
         stack();
+        edges();
         heap();
+        whileFull();
     }
 }

@@ -56,6 +56,50 @@ public class References {
         Show.show("phantom goes last", queue.remove() == phantom, finalized);
     }
 
+    static class Counted implements Cloneable {
+        Counted(int divisor) { finalized += 0 / divisor; }
+        Object copy() throws Exception { return clone(); }
+        @Override protected void finalize() { synchronized (Counted.class) { finalized++; } }
+    }
+
+    /** The finalizer thread may still be in the midst of an object when runFinalization returns. */
+    static int settled() {
+        System.gc();
+        System.runFinalization();
+        Thread finalizer = Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().equals("Finalizer")).findAny().orElseThrow();
+        while (finalizer.getState() != Thread.State.WAITING) Thread.yield();
+        return finalized;
+    }
+
+    static void count(String label, Show.Action action) {
+        finalized = 0;
+        Show.attempt(label, action);
+        Show.show(label + " finalizes", settled());
+    }
+
+    static void finalizers() {
+        count("a failed constructor", () -> new Counted(0));
+        count("a failed argument", () -> new Counted(1 / finalized));
+        count("a clone", () -> new Counted(1).copy());
+        count("reflection", () -> Counted.class.getDeclaredConstructor(int.class).newInstance(1));
+        count("an empty override", () -> new Counted(1) {
+            @Override protected void finalize() {}
+        });
+    }
+
+    static void queues() throws Exception {
+        ReferenceQueue<Object> queue = new ReferenceQueue<>();
+        Reference<Object> cleared = new WeakReference<>(new Object(), queue), manual = new WeakReference<>(queue, queue);
+        cleared.clear();
+        new WeakReference<>(new Object(), queue);
+        System.gc();
+        Show.show("cleared or itself dead", queue.remove(5), cleared.get());
+        Show.show("enqueued by hand", manual.enqueue(), manual.get(), queue.poll() == manual, manual.enqueue());
+        Reference<Object> soft = new SoftReference<>(new Object()), weak = new WeakReference<>(soft.get());
+        Show.show("softly reachable", Show.collected(weak), soft.get() != null);
+    }
+
     static void cleaners() throws Exception {
         CountDownLatch cleaned = new CountDownLatch(1);
         Cleaner.create().register(new Object(), cleaned::countDown);
@@ -102,7 +146,9 @@ public class References {
     public static void main(String[] args) throws Exception {
         roots();
         levels();
+        queues();
         cleaners();
+        finalizers();
         unloading();
         oldPointsAtYoung();
     }

@@ -3,6 +3,7 @@
 #include "vm/classes/unload.h"
 #include "vm/heap/compact.h"
 #include "vm/heap/mark.h"
+#include "vm/threads/quantum.h"
 
 #include <sys/mman.h>
 
@@ -32,10 +33,12 @@ static void plan_next_collection(size_t wanted) {
     vm.heap.next_collection = vm.heap.top + smaller(align_up(young_size + wanted, WORD_SIZE), usable);
 }
 
+/* A small heap may double before everything is collected again, and a large one grow by half. */
 static void set_allowances(size_t live_metadata) {
-    vm.heap.old_allowance = larger(2 * heap_used_size(), 16 * MEGABYTE);
+    size_t live = heap_used_size();
+    vm.heap.old_allowance = larger(live + larger(smaller(live, 128 * MEGABYTE), live / 2), 16 * MEGABYTE);
     vm.heap.metadata = 0;
-    vm.heap.metadata_allowance = larger(live_metadata + heap_used_size(), 16 * MEGABYTE);
+    vm.heap.metadata_allowance = larger(live_metadata + live, 16 * MEGABYTE);
 }
 
 bool heap_create(size_t max_size) {
@@ -132,7 +135,7 @@ void heap_collect(Thread *thread) {
 /* A heap that is nearly all live would be collected over and over for a few more bytes, so that counts as full. */
 static bool has_room(size_t size) { return room() >= size + RESERVE + heap_max_size() / 128; }
 
-static bool make_room(size_t size) {
+static bool make_room(Thread *thread, size_t size) {
     Heap *heap = &vm.heap;
     if (!heap->pins && size <= heap_max_size()) {
         bool everything =
@@ -141,6 +144,8 @@ static bool make_room(size_t size) {
         if (everything || !has_room(size)) collect_everything(false);
         if (!has_room(size)) collect_everything(true);
     }
+    /* On a JVM with parallel threads, those that consume, clean or finalize would have kept up with this one. */
+    if (vm.scheduler.first_ready) end_quantum(thread);
     plan_next_collection(size);
     return has_room(size);
 }
@@ -180,7 +185,7 @@ Object *heap_allocate_slowly(Thread *thread, size_t size) {
     } else {
         if (heap->stress_stride && !heap->pins && ++heap->stress_allocations % heap->stress_stride == 0)
             collect_for_stress();
-        if ((ptrdiff_t)size > heap->next_collection - heap->top && !make_room(size)) return NULL;
+        if ((ptrdiff_t)size > heap->next_collection - heap->top && !make_room(thread, size)) return NULL;
     }
     char *memory = heap->top;
     heap->top += size;

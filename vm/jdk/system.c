@@ -39,7 +39,7 @@ JVM_FUNCTION(jlong, JVM_GetNanoTimeAdjustment, JNIEnv *env, jclass klass, jlong 
 
 JVM_FUNCTION(void, JVM_GC, void) {
     ENTER_VM_HERE;
-    heap_collect(thread);
+    if (!vm.options.ignores_explicit_gc) heap_collect(thread);
 }
 
 JVM_FUNCTION(jlong, JVM_MaxMemory, void) { return (jlong)heap_max_size(); }
@@ -58,6 +58,7 @@ JVM_FUNCTION(jlong, JVM_FreeMemory, void) {
 JVM_FUNCTION(jlong, JVM_MaxObjectInspectionAge, void) { return 0; }
 
 JVM_FUNCTION(jint, JVM_ActiveProcessorCount, void) {
+    if (vm.options.processor_count) return vm.options.processor_count;
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
@@ -78,7 +79,8 @@ JVM_FUNCTION(jobjectArray, JVM_GetProperties, JNIEnv *env) {
     Handle array = hold_new_array(thread, vm.known.String, 2 * vm.options.properties.count);
     for (size_t i = 0; array && i < 2 * vm.options.properties.count; i++) {
         Property property = vm.options.properties.items[i / 2];
-        if (!put_element(thread, array, i, new_platform_string(thread, i % 2 ? property.value : property.name))) return NULL;
+        if (!put_element(thread, array, i, new_platform_string(thread, i % 2 ? property.value : property.name)))
+            return NULL;
     }
     return array;
 }

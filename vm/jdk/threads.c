@@ -1,6 +1,7 @@
 /* java.lang.Thread, and the locks that the JDK's native code asks the VM for. */
 #include "vm/jdk/objects.h"
 #include "vm/threads/lifecycle.h"
+#include "vm/threads/quantum.h"
 #include "vm/threads/waiting.h"
 
 JVM_FUNCTION(jobject, JVM_CurrentThread, JNIEnv *env, jclass klass) {
@@ -15,6 +16,7 @@ JVM_FUNCTION(void, JVM_StartThread, JNIEnv *env, jobject peer) {
 
 JVM_FUNCTION(void, JVM_Yield, JNIEnv *env, jclass klass) {
     ENTER_VM(env);
+    end_quantum(thread);
     thread_poll(thread);
 }
 
@@ -44,8 +46,10 @@ JVM_FUNCTION(void, JVM_StopThread, JNIEnv *env, jobject peer, jobject throwable)
         thread->exception = deref(throwable);
     } else if (target) {
         target->async_exception = deref(throwable);
-        target->budget = 0;
+        end_quantum(target);
         thread_alert(target);
+    } else {
+        FIELD_AT(uint8_t, deref(peer), vm.known.Thread_stillborn) = true;
     }
 }
 
@@ -54,7 +58,7 @@ JVM_FUNCTION(void, JVM_SuspendThread, JNIEnv *env, jobject peer) {
     Thread *target = thread_of_peer(deref(peer));
     if (!target) return;
     target->suspended = true;
-    target->budget = 0;
+    end_quantum(target);
     if (target == thread) thread_poll(thread);
 }
 

@@ -53,7 +53,7 @@ void jni_ExceptionDescribe(JNIEnv *env) {
     HANDLE_SCOPE(thread);
     Handle exception = hold(thread, take_exception(thread));
     if (!exception) return;
-    char *name = thread->peer ? string_text(get_ref(thread->peer, field_offset(vm.known.Thread, "name"))) : NULL;
+    char *name = thread->peer ? string_text(get_ref(thread->peer, vm.known.Thread_name)) : NULL;
     fprintf(stderr, "Exception in thread \"%s\" ", name ? name : "");
     free(name);
     call_virtual(thread, exception, vm.known.Throwable, "printStackTrace", "()V");

@@ -10,7 +10,6 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -84,9 +83,6 @@ static bool start_class_library(Thread *thread) {
 
 Thread *boot_vm(void) {
     vm.start_nanos = monotonic_nanos();
-    /* Java code learns of these from the failing write. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
     scheduler_create();
     if (!start_trace() || !open_class_library()) return NULL;
     Thread *thread = heap_create(vm.options.max_heap_size) ? thread_attach(false) : NULL;

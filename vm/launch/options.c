@@ -1,12 +1,12 @@
 #include "vm/launch/options.h"
 
+#include "vm/launch/machine.h"
 #include "vm/vm.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
 enum { KILOBYTE = 1024, SMALLEST_HEAP = 2 * 1024 * 1024, LARGEST_STACK = 1024 * 1024 * 1024 };
 
@@ -77,6 +77,17 @@ static const char *set_heap_size(const char *value, const char *detail) {
     return vm.options.max_heap_size < SMALLEST_HEAP ? "the heap needs at least 2m" : NULL;
 }
 
+static const char *set_first_heap_size(const char *value, const char *detail) {
+    return parse_size(value, &vm.options.first_heap_size) ? NULL : NOT_A_SIZE;
+}
+
+static const char *set_processor_count(const char *value, const char *detail) {
+    uint64_t count;
+    if (!parse_number(value, &count, &value) || *value || count > INT32_MAX) return "it takes a number";
+    vm.options.processor_count = (int32_t)count;
+    return NULL;
+}
+
 static const char *set_stack_size(const char *value, const char *in_kilobytes) {
     size_t size, unit = in_kilobytes ? KILOBYTE : 1;
     if (!parse_size(value, &size)) return NOT_A_SIZE;
@@ -88,7 +99,7 @@ static const char *set_stack_size(const char *value, const char *in_kilobytes) {
 /* `detail` is + or -. */
 static const char *set_assertions(const char *value, const char *detail) {
     bool enabled = *detail == '+';
-    if (!*value || !value[1]) {
+    if (!*value) {
         vm.options.assert_by_default = enabled;
         return NULL;
     }
@@ -154,6 +165,7 @@ static const struct {
 } switches[] = {
     {"-Xplain", &vm.options.plain},
     {"-Xtrace-registers", &vm.options.trace.registers},
+    {"-XX:+DisableExplicitGC", &vm.options.ignores_explicit_gc},
     {"--enable-preview", &vm.options.preview},
     {"-verbose", &vm.options.log_classes},
     {"-verbose:class", &vm.options.log_classes},
@@ -244,7 +256,6 @@ static void set_defaults(void) {
     options->java_home = JDK_HOME;
     options->stack_size = DEFAULT_STACK_SIZE;
     options->trace.steps = DEFAULT_TRACE_STEPS;
-    options->max_heap_size = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / 4;
     const Property properties[] = {
         {"java.home", JDK_HOME},
         {"sun.boot.library.path", JDK_HOME "/lib"},
@@ -260,6 +271,17 @@ static void set_defaults(void) {
         {"jdk.debug", "release"},
     };
     for (size_t i = 0; i < COUNT_OF(properties); i++) VEC_PUSH(options->properties, properties[i]);
+}
+
+static bool settle_heap_size(void) {
+    Options *options = &vm.options;
+    if (!options->max_heap_size) {
+        size_t share = available_memory() / 4;
+        options->max_heap_size = share > options->first_heap_size ? share : options->first_heap_size;
+    }
+    if (options->first_heap_size <= options->max_heap_size) return true;
+    fputs("Invalid option: -Xms: it is larger than -Xmx\n", stderr);
+    return false;
 }
 
 /* An embedder may try again after a bad option. */
@@ -284,6 +306,7 @@ bool parse_options(const JavaVMInitArgs *arguments) {
     bool lenient = arguments->ignoreUnrecognized;
     VEC_FOREACH (option, vm.options.arguments) lenient |= strcmp(*option, "-XX:+IgnoreUnrecognizedVMOptions") == 0;
     VEC_FOREACH (option, vm.options.arguments) valid = valid && apply_option(*option, lenient);
+    valid = valid && settle_heap_size();
     if (!valid) forget_options();
     return valid;
 }

@@ -33,11 +33,12 @@ typedef struct {
     VEC(Property) properties;           /* the initial system properties; a later one overrides an earlier */
     VEC(AssertionDirective) assertions; /* in the order given */
     bool assert_by_default, assert_in_system;
-    size_t max_heap_size, stack_size;
+    size_t first_heap_size, max_heap_size, stack_size; /* the first only raises the default of the second */
+    int32_t processor_count;                           /* or 0 for the machine's */
     const char *java_home;
     const char *boot_append;   /* -Xbootclasspath/a, or NULL */
     VEC(const char *) patches; /* the values of --patch-module */
-    bool preview, verify_none, verify_all, terse_null_messages, log_classes;
+    bool preview, verify_none, verify_all, terse_null_messages, log_classes, ignores_explicit_gc;
     bool plain; /* one step for each bytecode, with checked limits */
     TraceOptions trace;
     uint32_t gc_stride;

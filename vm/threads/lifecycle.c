@@ -6,12 +6,12 @@
 #include "vm/interp/invoke.h"
 #include "vm/interp/throw.h"
 #include "vm/jni/functions.h"
+#include "vm/threads/quantum.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
 
 enum {
-    NORMAL_PRIORITY = 5,
     HANDLE_CAPACITY = 1 << 20,
     SMALLEST_STACK = 128 * 1024,
     /* C stack that one step of the VM or one native method may use without a check. */
@@ -118,7 +118,9 @@ static void *run_thread(void *argument) {
     Thread *thread = argument;
     adopt_pthread(thread);
     await_turn(thread);
-    call_virtual(thread, hold(thread, thread->peer), vm.known.Thread, "run", "()V");
+    begin_quantum(thread);
+    if (!FIELD_AT(uint8_t, thread->peer, vm.known.Thread_stillborn))
+        call_virtual(thread, hold(thread, thread->peer), vm.known.Thread, "run", "()V");
     thread_detach(thread);
     return NULL;
 }
@@ -158,7 +160,7 @@ static void report_uncaught(Thread *thread, Handle peer) {
     call_special(thread, peer, vm.known.Thread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", uncaught);
     if (!thread->exception) return;
     SCRATCH_ARENA(scratch);
-    char *name = string_text(get_ref(thread->peer, field_offset(vm.known.Thread, "name")));
+    char *name = string_text(get_ref(thread->peer, vm.known.Thread_name));
     fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
             class_name(&scratch, take_exception(thread)->klass), name);
     free(name);

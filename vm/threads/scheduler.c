@@ -1,5 +1,6 @@
 #include "vm/threads/scheduler.h"
 
+#include "vm/threads/quantum.h"
 #include "vm/vm.h"
 
 #include <errno.h>
@@ -7,9 +8,6 @@
 
 enum {
     NANOS_PER_SECOND = 1000000000,
-    QUANTUM = 250000, /* about a millisecond */
-    SHORTEST_SEEDED_QUANTUM = 16,
-    SEEDED_QUANTUM_DOUBLINGS = 13,
     NATIVE_CALL_COST = 16, /* in units of the budget */
     PATIENCE_NANOS = 50000,
     SEEDED_PATIENCE_NANOS = 100000000, /* long enough that a busy machine does not change the order */
@@ -26,25 +24,15 @@ void scheduler_create(void) {
     vm.scheduler.random = vm.options.seed;
 }
 
-static uint32_t next_random(void) {
-    vm.scheduler.random++;
-    return hash_bytes(&(uint64_t[]){vm.options.seed, vm.scheduler.random}, 2 * sizeof(uint64_t));
-}
-
-/* Turns vary, or a loop could end each of them while it holds the same lock. Seeded ones are of every order of
- * magnitude, so that both narrow and wide races get their chance. */
-static int32_t next_quantum(void) {
-    if (!vm.options.seeded) return (int32_t)(QUANTUM + next_random() % QUANTUM);
-    uint32_t scale = (uint32_t)SHORTEST_SEEDED_QUANTUM << next_random() % SEEDED_QUANTUM_DOUBLINGS;
-    return (int32_t)(1 + next_random() % scale);
-}
-
 /* The functions from here to wait_for_turn need the mutex. */
 static void make_ready(Thread *thread) {
     Scheduler *scheduler = &vm.scheduler;
     thread->turn = TURN_WANTED;
     thread->next_ready = NULL;
-    *(scheduler->first_ready ? &scheduler->last_ready->next_ready : &scheduler->first_ready) = thread;
+    if (scheduler->first_ready)
+        scheduler->last_ready->next_ready = thread;
+    else
+        scheduler->first_ready = thread;
     scheduler->last_ready = thread;
     scheduler->ready_count++;
 }
@@ -59,7 +47,10 @@ static void pass_turn(void) {
         }
     scheduler->holder = next;
     if (!next) return;
-    *(previous ? &previous->next_ready : &scheduler->first_ready) = next->next_ready;
+    if (previous)
+        previous->next_ready = next->next_ready;
+    else
+        scheduler->first_ready = next->next_ready;
     if (scheduler->last_ready == next) scheduler->last_ready = previous;
     scheduler->ready_count--;
     next->turn = TURN_HELD;
@@ -73,28 +64,42 @@ static bool sleep_until(Thread *thread, int64_t deadline) {
     return pthread_cond_clockwait(&thread->wakeup, &vm.scheduler.mutex, CLOCK_MONOTONIC, &time) == ETIMEDOUT;
 }
 
-/* Takes the turn from a holder whose native call outlasts our patience. */
-static void watch_loan(Thread *thread) {
-    Scheduler *scheduler = &vm.scheduler;
-    uint64_t loan = scheduler->loans;
-    scheduler->watched = true;
-    bool expired =
-        sleep_until(thread, monotonic_nanos() + (vm.options.seeded ? SEEDED_PATIENCE_NANOS : PATIENCE_NANOS));
-    scheduler->watched = false;
-    if (!expired || loan != scheduler->loans || !scheduler->holder || scheduler->holder->turn != TURN_LENT) return;
-    scheduler->holder->turn = TURN_AWAY;
+static bool is_open(uint64_t loan) { return loan & 1; }
+
+/* Of the lender and a waiting thread, only one succeeds. */
+static bool close_loan(uint64_t loan) {
+    return is_open(loan) && atomic_compare_exchange_strong(&vm.scheduler.loan, &loan, loan + 1);
+}
+
+static void take_over(uint64_t loan) {
+    if (!close_loan(loan)) return;
+    vm.scheduler.holder->turn = TURN_AWAY;
     pass_turn();
 }
 
-static void wait_for_turn(Thread *thread, int64_t deadline) {
+/* Takes the turn from a holder whose native call outlasts our patience. */
+static void watch_loan(Thread *thread, uint64_t loan) {
+    vm.scheduler.watched = true;
+    bool expired =
+        sleep_until(thread, monotonic_nanos() + (vm.options.seeded ? SEEDED_PATIENCE_NANOS : PATIENCE_NANOS));
+    vm.scheduler.watched = false;
+    if (expired) take_over(loan);
+}
+
+/* Threads that talk through pipes or sockets would pay for patience with each message, so a thread that comes back from
+ * native code has none. */
+static void wait_for_turn(Thread *thread, int64_t deadline, bool from_native) {
     Scheduler *scheduler = &vm.scheduler;
     while (scheduler->holder != thread) {
+        uint64_t loan = scheduler->loan;
         if (thread->turn == TURN_BLOCKED) {
             if (sleep_until(thread, deadline) && thread->turn == TURN_BLOCKED) make_ready(thread);
         } else if (!scheduler->holder) {
             pass_turn();
-        } else if (scheduler->holder->turn == TURN_LENT && !scheduler->watched) {
-            watch_loan(thread);
+        } else if (is_open(loan) && from_native && !vm.options.seeded) {
+            take_over(loan);
+        } else if (is_open(loan) && !scheduler->watched) {
+            watch_loan(thread, loan);
         } else {
             sleep_until(thread, NO_DEADLINE);
         }
@@ -104,11 +109,13 @@ static void wait_for_turn(Thread *thread, int64_t deadline) {
 static void lock(void) { pthread_mutex_lock(&vm.scheduler.mutex); }
 static void unlock(void) { pthread_mutex_unlock(&vm.scheduler.mutex); }
 
+/* A waiting thread joins the queue and then reads `loan`, so one of the two sees the other. */
 void lend_turn(Thread *thread) {
+    Scheduler *scheduler = &vm.scheduler;
+    thread->loan = ++scheduler->loan;
+    if (LIKELY(!scheduler->first_ready) || scheduler->watched) return;
     lock();
-    thread->turn = TURN_LENT;
-    vm.scheduler.loans++;
-    if (vm.scheduler.first_ready && !vm.scheduler.watched) pthread_cond_signal(&vm.scheduler.first_ready->wakeup);
+    if (scheduler->first_ready) pthread_cond_signal(&scheduler->first_ready->wakeup);
     unlock();
 }
 
@@ -120,23 +127,24 @@ void leave_turn(Thread *thread) {
 }
 
 void take_turn(Thread *thread) {
+    bool is_kept = close_loan(thread->loan);
+    if (LIKELY(is_kept && (thread->budget -= NATIVE_CALL_COST) > 0)) return;
     int native_errno = errno; /* a library may look at it after a JNI call */
-    lock();
-    if (thread->turn == TURN_LENT) {
-        thread->turn = TURN_HELD;
-    } else {
+    if (!is_kept) {
+        lock();
         make_ready(thread);
-        wait_for_turn(thread, NO_DEADLINE);
+        wait_for_turn(thread, NO_DEADLINE, true);
+        unlock();
+    } else if (!renew_budget(thread)) {
+        /* Native code may loop over JNI calls until another thread has done something. */
+        yield_turn(thread);
     }
-    unlock();
-    /* Native code may loop over JNI calls until another thread has done something. */
-    if ((thread->budget -= NATIVE_CALL_COST) <= 0) yield_turn(thread);
     errno = native_errno;
 }
 
 void await_turn(Thread *thread) {
     lock();
-    wait_for_turn(thread, NO_DEADLINE);
+    wait_for_turn(thread, NO_DEADLINE, false);
     unlock();
 }
 
@@ -145,10 +153,10 @@ void yield_turn(Thread *thread) {
     if (vm.scheduler.first_ready) {
         pass_turn();
         make_ready(thread);
-        wait_for_turn(thread, NO_DEADLINE);
+        wait_for_turn(thread, NO_DEADLINE, false);
     }
     unlock();
-    thread->budget = next_quantum();
+    begin_quantum(thread);
 }
 
 static void join_queue(Thread *thread, WaitQueue *queue) {
@@ -173,10 +181,10 @@ void block_thread(Thread *thread, WaitQueue *queue, int64_t deadline) {
     lock();
     thread->turn = TURN_BLOCKED;
     pass_turn();
-    wait_for_turn(thread, deadline);
+    wait_for_turn(thread, deadline, false);
     unlock();
     leave_queue(thread);
-    thread->budget = next_quantum();
+    begin_quantum(thread);
 }
 
 void wake_thread(Thread *thread) {

@@ -4,13 +4,15 @@
 
 #include "vm/threads/thread.h"
 
+#include <stdatomic.h>
+
 typedef struct {
-    pthread_mutex_t mutex; /* guards `holder`, the ready queue, `loans` and each thread's `turn` */
+    pthread_mutex_t mutex; /* guards `holder`, the ready queue and each thread's `turn` */
     Thread *holder;
-    Thread *first_ready, *last_ready;
+    Thread *_Atomic first_ready, *last_ready;
     size_t ready_count;
-    uint64_t loans; /* tells one loan from the next */
-    bool watched;   /* a ready thread is timing the current loan */
+    _Atomic uint64_t loan; /* counts up when the turn is lent and when that ends, and so is odd during a loan */
+    atomic_bool watched;   /* a ready thread is timing the current loan */
     uint64_t random;
     VEC(Thread *) threads; /* every started thread that has not ended */
     size_t started_count, peak_count;

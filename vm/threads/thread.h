@@ -23,8 +23,7 @@ typedef struct {
 } WaitQueue;
 
 typedef enum {
-    TURN_HELD,
-    TURN_LENT,    /* in native code that is expected back soon */
+    TURN_HELD,    /* or lent, in native code that is expected back soon */
     TURN_WANTED,  /* in the ready queue */
     TURN_BLOCKED, /* until woken */
     TURN_AWAY,    /* in native code, while others run */
@@ -41,6 +40,8 @@ typedef enum {
     STATUS_TIMED_PARKED = 0x2a1,
     STATUS_BLOCKED = 0x401,
 } ThreadStatus;
+
+enum { NORMAL_PRIORITY = 5 };
 
 struct Thread {
     JNIEnv jni;     /* first, so that a JNIEnv * is the Thread */
@@ -67,6 +68,9 @@ struct Thread {
     Object **native_floor;       /* handle_top when the innermost native method began */
 
     TurnState turn;
+    uint64_t loan;        /* the scheduler's count when this thread last lent the turn */
+    int32_t slices;       /* left of the quantum, beyond the budget */
+    uint32_t fingerprint; /* of the innermost frames after the last slice */
     pthread_cond_t wakeup;
     Thread *next_ready, *next_waiting;
     WaitQueue *waiting_in;

@@ -2,6 +2,7 @@
 
 #include "vm/interp/throw.h"
 #include "vm/threads/lifecycle.h"
+#include "vm/threads/quantum.h"
 #include "vm/vm.h"
 
 #include <time.h>
@@ -77,7 +78,7 @@ void thread_alert(Thread *target) {
 void thread_poll(Thread *thread) {
     if (vm.heap.pins)
         thread->budget = 1;
-    else
+    else if (!renew_budget(thread) || only_spins(thread))
         yield_turn(thread);
     while (thread->suspended) block_thread(thread, NULL, NO_DEADLINE);
     deliver_async_exception(thread);

@@ -23,5 +23,5 @@ void thread_unpark(Thread *target);
 /* Makes a sleeping, waiting or parked thread look at its interrupt status. Never collects. */
 void thread_alert(Thread *target);
 
-/* What a thread does when its budget runs out: yields, and honours Thread.suspend and Thread.stop. */
+/* What a thread does when its budget runs out: may yield, and honours Thread.suspend and Thread.stop. */
 void thread_poll(Thread *thread);
