@@ -7,7 +7,7 @@ seconds=${1:-600}
 build=$PWD/build/coverage
 vm=$build/bin/jvmdiff-java
 
-make -s all
+make -s build/bin/jvmdiff
 # A runner is killed, and never exits, so the counters have to live in the file itself (%c).
 make -s BUILD=build/coverage build/coverage/bin/jvmdiff-java \
   CFLAGS='-O1 -fprofile-instr-generate -fcoverage-mapping -mllvm -runtime-counter-relocation'

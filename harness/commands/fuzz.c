@@ -8,14 +8,15 @@ enum { DEFAULT_SECONDS = 60, CASE_TIMEOUT_SECONDS = 2, REDUCTION_SECONDS = 60, M
 static const Engine *const engines[] = {&gen_engine, &libfuzzer_engine, &afl_engine};
 
 typedef struct {
-    char *time, *cases, *shard, *engine, *corpus;
+    char *time, *cases, *shard, *engine, *corpus, *reduce_time;
     GeneratorOptions generator;
     PanelOptions panel;
     OutputOptions output;
 } Options;
 
 static void options_clear(Options *options) {
-    char *texts[] = {options->time, options->cases, options->shard, options->engine, options->corpus};
+    char *texts[] = {options->time,   options->cases,  options->shard,
+                     options->engine, options->corpus, options->reduce_time};
     for (size_t i = 0; i < COUNT_OF(texts); i++) g_free(texts[i]);
     generator_options_clear(&options->generator);
     panel_options_clear(&options->panel);
@@ -73,6 +74,7 @@ static Status fuzz(const Options *options, GError **error) {
                                .reduction_jobs = 1};
     const Engine *engine = find_engine(options->engine, error);
     if (!engine || !option_seconds("--time", options->time, &limits.seconds, error) ||
+        !option_seconds("--reduce-time", options->reduce_time, &limits.reduction_seconds, error) ||
         !option_count("--cases", options->cases, 1, INT64_MAX, &settings.most_cases, error) ||
         !read_shard(options->shard, &settings, error) ||
         !generator_options_read(&options->generator, &settings.seed, &settings.generator, error)) {
@@ -103,6 +105,8 @@ static Status run(int argc, const char **argv, GError **error) {
         {"shard", 0, POPT_ARG_STRING, (void *)&options.shard, 0, "take the Ith of N parts of the seed's cases", "I/N"},
         {"engine", 0, POPT_ARG_STRING, (void *)&options.engine, 0, "gen, libfuzzer or afl (default: gen)", "NAME"},
         {"corpus", 0, POPT_ARG_STRING, (void *)&options.corpus, 0, "class files and jars to start from", "DIR"},
+        {"reduce-time", 0, POPT_ARG_STRING, (void *)&options.reduce_time, 0,
+         "the longest that one finding is reduced (default: 60)", "SECONDS"},
         generator_options(&options.generator),
         panel_options(&options.panel),
         output_options(&options.output),
