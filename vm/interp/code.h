@@ -3,7 +3,7 @@
  *     ... caller's operands | arguments, other locals | Frame | operand stack ...
  *
  * A callee's first locals are the caller's last operands. An instruction names a slot by its distance in bytes from the
- * Frame. Every result is stored in its slot, and also stays in a machine register, the accumulator, for the next
+ * Frame. A result is stored in its slot, and also stays in a machine register, the accumulator, for the next
  * instruction to use. */
 #pragma once
 
@@ -47,7 +47,7 @@ typedef struct {
     int32_t dst, window; /* the window is the first argument */
     union {
         Routine *routine;
-        size_t vtable_index;
+        size_t vtable_index, field_offset;
         const Selector *selector;
     };
     union {
@@ -89,6 +89,7 @@ typedef struct {
     uint16_t lazy;        /* a bit for each lazy operand */
     int16_t cached;       /* the slot that the accumulator holds */
     bool in_prologue;     /* no handler covers it, and a synchronized method is not locked yet */
+    bool passes;          /* only the next instruction uses its result, and takes it from the accumulator */
 } Position;
 
 /* A place where an exception or a `ret` can lead. */

@@ -12,6 +12,7 @@
 #include "vm/interp/observer.h"
 #include "vm/interp/routine.h"
 #include "vm/interp/throw.h"
+#include "vm/interp/trivial.h"
 
 typedef struct {
     Thread *thread;
@@ -33,9 +34,23 @@ static Step become(const Call *call, CallKind kind, const Class *initializing) {
     return is_observed(call) ? step : settle_site(call->frame, (Insn *)call->site, step, initializing);
 }
 
+/* A step that does the whole work of the routine, or NO_STEP. */
+static Step inline_call(const Call *call, CallKind kind, const Routine *routine) {
+    CallInsn *site = call->site;
+    if (kind == CALL_STATIC || call->frame->routine->plain || site->window != (int16_t)site->window) return NO_STEP;
+    if (is_empty_constructor(routine)) return STEP_skip_call;
+    const Field *field = field_returned_by(routine);
+    if (!field) return NO_STEP;
+    if (!copies_of(call)) site->copies[0].from = (int16_t)site->window;
+    site->field_offset = field->offset;
+    return find_step(FAMILY_getter, loaded_as(value_type(*field->info->descriptor)), kind);
+}
+
 /* `kind` is CALL_STATIC, CALL_DIRECT or CALL_CACHED. */
 static Step bind(const Call *call, CallKind kind, Method *method, const Class *initializing) {
     Routine *routine = call->site->routine = routine_of(method);
+    Step inlined = inline_call(call, kind, routine);
+    if (inlined) return settle_site(call->frame, (Insn *)call->site, inlined, NULL);
     return become(call, routine->leaf ? CALL_STATIC_LEAF + kind : kind, initializing);
 }
 

@@ -1,7 +1,7 @@
 #include "vm/interp/print.h"
 
 #include "vm/classfile/print.h"
-#include "vm/interp/steps.h"
+#include "vm/interp/operations.h"
 
 #include <inttypes.h>
 
@@ -113,10 +113,9 @@ static void print_inputs(Printer *self) {
     switch (family) {
     case FAMILY_single: print_single_inputs(self, (Step)(self->step - step_table)); return;
     case FAMILY_call: print_arguments(self); return;
+    case FAMILY_getter: print_sum(self, FROM_SLOT, ((const CallInsn *)insn)->copies[0].from, 0); return;
     case FAMILY_get_static: return;
-    case FAMILY_binary:
-        print_pair(self, value_type(opcode_table[variant].pops[0]), value_type(opcode_table[variant].pops[1]));
-        return;
+    case FAMILY_binary: print_pair(self, popped_type(variant, 0), popped_type(variant, 1)); return;
     case FAMILY_branch:
         print_pair(self, (ValueType)(variant >> 4), (ValueType)(variant >> 4));
         print_target(self, "to", insn->dst);
@@ -124,6 +123,7 @@ static void print_inputs(Printer *self) {
     default: print_input(self, 0, family == FAMILY_put_static ? (ValueType)variant : TYPE_J, insn->a);
     }
     if (family == FAMILY_divide_by_constant) print_number(self, TYPE_J, (Slot){.bits = insn->bits});
+    if (family == FAMILY_divide_by_power) print_number(self, TYPE_I, (Slot){.i = insn->b + 1});
     if (family == FAMILY_select_case) print_cases(self);
     if (family == FAMILY_put_field) print_input(self, 1, (ValueType)variant, insn->b);
     if (family == FAMILY_load_element || family == FAMILY_store_element)

@@ -1,49 +1,59 @@
 #include "vm/interp/sequences.h"
 
 #include "vm/interp/observer.h"
-#include "vm/interp/steps/all.h"
+#include "vm/vm.h"
 
-#define SEQUENCE2(a, b) HANDLER(run_##a##__##b, RUN(a) RUN(b))
-#define SEQUENCE3(a, b, c) HANDLER(run_##a##__##b##__##c, RUN(a) RUN(b) RUN(c))
-#define SEQUENCE4(a, b, c, d) HANDLER(run_##a##__##b##__##c##__##d, RUN(a) RUN(b) RUN(c) RUN(d))
-#include "vm/interp/sequences.def"
-#undef SEQUENCE2
-#undef SEQUENCE3
-#undef SEQUENCE4
+/* The sequences form a tree, whose roots are the single steps. A node is a Step, or STEP_COUNT plus the index of a
+ * sequence. This table leads from a node and one more step to the next node. */
+enum { EDGE_BITS = 13, EDGE_MASK = (1 << EDGE_BITS) - 1 };
+static struct {
+    uint32_t keys[EDGE_MASK + 1];
+    uint16_t nodes[EDGE_MASK + 1];
+    bool filled;
+} edges;
 
-/* A key is the steps as the digits of a number. */
-#define THEN(key, step) ((uint64_t)(key) << 16 | (step))
-#define KEY2(a, b) THEN(STEP_##a, STEP_##b)
-#define KEY3(a, b, c) THEN(KEY2(a, b), STEP_##c)
+static uint32_t edge_key(uint32_t node, bool passes, Step step) { return node << 16 | (uint32_t)passes << 15 | step; }
 
-static Handler *find_sequence(uint64_t key) {
-    switch (key) {
-#define SEQUENCE2(a, b)                                                                                                \
-    case KEY2(a, b): return run_##a##__##b;
-#define SEQUENCE3(a, b, c)                                                                                             \
-    case KEY3(a, b, c): return run_##a##__##b##__##c;
-#define SEQUENCE4(a, b, c, d)                                                                                          \
-    case THEN(KEY3(a, b, c), STEP_##d): return run_##a##__##b##__##c##__##d;
-#include "vm/interp/sequences.def"
-    default: return NULL;
+/* The place of the key, or the empty one where it would go. */
+static uint32_t find_edge(uint32_t key) {
+    uint32_t at = key * 0x9e3779b1U >> (32 - EDGE_BITS);
+    while (edges.keys[at] && edges.keys[at] != key) at = (at + 1) & EDGE_MASK;
+    return at;
+}
+
+static void fill_edges(void) {
+    for (uint32_t i = 0; i < sequence_count; i++) {
+        const SequenceStep *steps = sequences[i].steps;
+        uint32_t node = steps[0].step;
+        for (uint32_t next = 1; next < LONGEST_SEQUENCE && steps[next].step; next++) {
+            uint32_t key = edge_key(node, steps[next - 1].passes, steps[next].step), at = find_edge(key);
+            if (!edges.keys[at]) edges.nodes[at] = (uint16_t)(STEP_COUNT + i);
+            edges.keys[at] = key;
+            node = edges.nodes[at];
+        }
     }
+    edges.filled = true;
+}
+
+/* Returns 0 if no sequence goes on so. One that stores a result also serves where it need not. */
+static uint32_t extend(uint32_t node, bool passes, Step step) {
+    uint32_t longer = passes ? edges.nodes[find_edge(edge_key(node, true, step))] : 0;
+    return longer ? longer : edges.nodes[find_edge(edge_key(node, false, step))];
 }
 
 uint32_t choose_handler(Routine *routine, uint32_t index) {
-    uint64_t key = routine->positions[index].step;
-    Handler *handler = step_handlers[key];
-    uint32_t seen = 1, taken = 1;
-    for (uint32_t next = index + 1; !routine->plain && next < routine->length && seen < LONGEST_SEQUENCE; next++) {
-        Step step = routine->positions[next].step;
-        if (step == STEP_continuation) continue;
-        if (step == STEP_link_site) break;
-        key = THEN(key, step);
-        seen++;
-        Handler *longer = find_sequence(key);
-        if (!longer) continue;
-        handler = longer;
-        taken = seen;
+    if (UNLIKELY(!edges.filled)) fill_edges();
+    const Position *last = &routine->positions[index], *end = routine->positions + routine->length;
+    uint32_t node = last->step, taken = 1;
+    for (const Position *next = last + 1; !routine->plain && node != STEP_link_site && next < end; next++) {
+        if (next->step == STEP_continuation) continue;
+        uint32_t longer = extend(node, last->passes, next->step);
+        if (!longer) break;
+        node = longer;
+        last = next;
+        taken++;
     }
+    Handler *handler = node < STEP_COUNT ? step_handlers[node] : sequences[node - STEP_COUNT].handler;
     if (UNLIKELY(vm.observer) && vm.observer->wrap) handler = vm.observer->wrap(routine, index, handler, taken);
     routine->code[index].handler = handler;
     return taken;

@@ -4,7 +4,21 @@
 
 #include "vm/interp/steps.h"
 
-enum { LONGEST_SEQUENCE = 4 };
+enum { LONGEST_SEQUENCE = 5 };
+
+typedef struct {
+    uint16_t step : 15;
+    uint16_t passes : 1; /* its result goes to the next step in the accumulator alone */
+} SequenceStep;
+
+typedef struct {
+    Handler *handler;
+    SequenceStep steps[LONGEST_SEQUENCE];
+} Sequence;
+
+/* Whatever a sequence starts with is an earlier sequence. */
+extern const Sequence sequences[];
+extern const uint32_t sequence_count;
 
 /* Gives the instruction at `index` the handler for the longest sequence that starts there. Returns its steps' number.
  */

@@ -1,5 +1,7 @@
 #include "vm/interp/steps.h"
 
+#include "vm/interp/operations.h"
+
 const StepInfo step_table[STEP_COUNT] = {
 #define SINGLE(name) {#name, FAMILY_single, 0, 0},
 #define SLOW(name) SINGLE(name)

@@ -81,6 +81,7 @@ typedef enum {
     FAMILY_unary,
     FAMILY_binary,
     FAMILY_divide_by_constant,
+    FAMILY_divide_by_power,
     FAMILY_branch,
     FAMILY_select_case,
     FAMILY_get_field,
@@ -94,6 +95,7 @@ typedef enum {
     FAMILY_test_type,
     FAMILY_return_value,
     FAMILY_call,
+    FAMILY_getter,
     FAMILY_retarget,
 } Family;
 

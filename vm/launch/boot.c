@@ -4,6 +4,7 @@
 #include "vm/classes/link.h"
 #include "vm/heap/allocate.h"
 #include "vm/interp/invoke.h"
+#include "vm/interp/profile.h"
 #include "vm/interp/throw.h"
 #include "vm/threads/lifecycle.h"
 #include "vm/trace/trace.h"
@@ -84,6 +85,7 @@ static bool start_class_library(Thread *thread) {
 Thread *boot_vm(void) {
     vm.start_nanos = monotonic_nanos();
     scheduler_create();
+    if (vm.options.profile_file) start_profile(vm.options.profile_file);
     if (!start_trace() || !open_class_library()) return NULL;
     Thread *thread = heap_create(vm.options.max_heap_size) ? thread_attach(false) : NULL;
     if (thread && start_class_library(thread)) return thread;

@@ -139,6 +139,11 @@ static const char *set_seed(const char *value, const char *detail) {
     return parse_number(value, &vm.options.seed, &value) && !*value ? NULL : "the seed is a number of up to 64 bits";
 }
 
+static const char *set_profile_file(const char *path, const char *detail) {
+    vm.options.profile_file = path;
+    return NULL;
+}
+
 static const char *set_trace_file(const char *path, const char *detail) {
     vm.options.trace.file = path;
     return NULL;

@@ -41,6 +41,7 @@ typedef struct {
     bool preview, verify_none, verify_all, terse_null_messages, log_classes, ignores_explicit_gc;
     bool plain; /* one step for each bytecode, with checked limits */
     TraceOptions trace;
+    const char *profile_file; /* or NULL */
     uint32_t gc_stride;
     bool seeded;
     uint64_t seed;

@@ -1,4 +1,4 @@
-/* Leaves of Math, Integer and Long. */
+/* Leaves that compute on numbers. */
 #include "vm/interp/leaves/leaf.h"
 
 #include <math.h>
@@ -15,6 +15,7 @@ FROM_LIBM(log10)
 FROM_LIBM(floor)
 FROM_LIBM(ceil)
 FROM_LIBM(rint)
+FROM_LIBM(sqrt)
 
 /* C makes 1 of these. */
 LEAF(math_pow) {
@@ -39,6 +40,18 @@ const LeafEntry math_leaves[] = {
     {"rint", "", math_rint},
     {"fma", "(DDD)", math_fma},
     {"multiplyHigh", "", multiply_high},
+    {0},
+};
+
+LEAF(same_bits) { return give_integer(arguments[0].j); }
+
+/* For the calls that the translator could not turn into arithmetic. */
+const LeafEntry real_leaves[] = {
+    {"sqrt", "", math_sqrt},
+    {"floatToRawIntBits", "", same_bits},
+    {"intBitsToFloat", "", same_bits},
+    {"doubleToRawLongBits", "", same_bits},
+    {"longBitsToDouble", "", same_bits},
     {0},
 };
 

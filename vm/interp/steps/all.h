@@ -17,15 +17,20 @@
     __attribute__((musttail)) return (handler)(r.pc, r.frame, r.thread, r.budget, r.acc, r.double_acc, r.float_acc)
 
 /* Each way out has a jump of its own, which the processor predicts on its own. */
-#define RUN(name)                                                                                                      \
+#define RUN_STEP(name, passing)                                                                                        \
+    r.was_passed = r.passes;                                                                                           \
+    r.passes = passing;                                                                                                \
     switch (step_##name(&r)) {                                                                                         \
     case JUMPED: GO_TO(r.pc->handler);                                                                                 \
     case LEFT: GO_TO(r.slow_path);                                                                                     \
     case FELL: break;                                                                                                  \
     }
 
+#define RUN(name) RUN_STEP(name, false)
+#define PASS(name) RUN_STEP(name, true)
+
 #define HANDLER(name, steps)                                                                                           \
     static HANDLER_ABI void name(HANDLER_PARAMETERS) {                                                                 \
-        Registers r = {pc, frame, thread, budget, acc, double_acc, float_acc, NULL};                                   \
+        Registers r = {pc, frame, thread, budget, acc, double_acc, float_acc, .slow_path = NULL};                      \
         steps GO_TO(r.pc->handler);                                                                                    \
     }

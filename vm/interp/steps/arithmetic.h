@@ -1,21 +1,10 @@
 /* The steps that compute (JVMS 2.11.3 and 2.11.4). */
 #pragma once
 
+#include "vm/interp/operations.h"
 #include "vm/interp/steps/registers.h"
 
 #include <math.h>
-
-/* A copy of the types in the opcode table that the compiler can see through. */
-static const struct {
-    char pops[5], pushes[7];
-} opcode_types[OPCODE_COUNT] = {
-#define OPCODE(name, code, format, pops, pushes, control) [code] = {pops, pushes},
-#include "vm/classfile/opcodes.def"
-#undef OPCODE
-};
-
-INLINE ValueType popped_type(Opcode opcode, int index) { return value_type(opcode_types[opcode].pops[index]); }
-INLINE ValueType pushed_type(Opcode opcode) { return value_type(opcode_types[opcode].pushes[0]); }
 
 /* C leaves a conversion undefined where Java saturates. */
 INLINE int32_t truncate_to_int(double value) {
@@ -28,10 +17,10 @@ INLINE int64_t truncate_to_long(double value) {
     return isnan(value) ? 0 : value > 0 ? INT64_MAX : INT64_MIN;
 }
 
-INLINE Value convert(Opcode opcode, Value value) {
+INLINE Value convert(Operation operation, Value value) {
     int32_t i = (int32_t)value.bits;
     int64_t j = (int64_t)value.bits;
-    switch (opcode) {
+    switch (operation) {
     case OP_ineg:
     case OP_lneg: return of_bits(-value.bits);
     case OP_fneg: return (Value){.f = -value.f};
@@ -39,7 +28,6 @@ INLINE Value convert(Opcode opcode, Value value) {
     case OP_i2l: return of_bits((uint64_t)(int64_t)i);
     case OP_i2f: return (Value){.f = (float)i};
     case OP_i2d: return (Value){.d = i};
-    case OP_l2i: return value;
     case OP_l2f: return (Value){.f = (float)j};
     case OP_l2d: return (Value){.d = (double)j};
     case OP_f2i: return of_int(truncate_to_int(value.f));
@@ -51,24 +39,35 @@ INLINE Value convert(Opcode opcode, Value value) {
     case OP_i2b: return of_int((int8_t)i);
     case OP_i2c: return of_int((uint16_t)i);
     case OP_i2s: return of_int((int16_t)i);
+    case OP_dsqrt: return (Value){.d = sqrt(value.d)};
+    case OP_iabs: return i < 0 ? of_bits(-value.bits) : value;
+    case OP_labs: return j < 0 ? of_bits(-value.bits) : value;
+    case OP_fabs: return (Value){.f = fabsf(value.f)};
+    case OP_dabs: return (Value){.d = fabs(value.d)};
     default: __builtin_unreachable();
     }
 }
 
-INLINE Outcome unary(Registers *r, Opcode opcode, unsigned form) {
-    return produce(r, pushed_type(opcode), convert(opcode, first_input(r, popped_type(opcode, 0), form)));
+INLINE Outcome unary(Registers *r, Operation operation, unsigned form) {
+    return produce(r, pushed_type(operation), convert(operation, first_input(r, popped_type(operation, 0), form)));
 }
 
 INLINE Value compare_reals(double a, double b, int32_t unordered) {
     return of_int(a < b ? -1 : a > b ? 1 : a == b ? 0 : unordered);
 }
 
+/* Math.min and max: NaN wins, and -0.0 is less than 0.0. */
+#define EXTREME(a, b, beats, negative)                                                                                 \
+    (LIKELY(islessgreater(a, b))                              ? ((a)beats(b) ? (a) : (b))                              \
+     : isnan(a) || ((a) == (b) && !!signbit(a) == (negative)) ? (a)                                                    \
+                                                              : (b))
+
 /* Unsigned arithmetic wraps as Java's does. The hardware traps on the lowest value divided by -1. */
-INLINE Value combine(Opcode opcode, Value a, Value b) {
+INLINE Value combine(Operation operation, Value a, Value b) {
     uint32_t ua = (uint32_t)a.bits, ub = (uint32_t)b.bits;
     int32_t ia = (int32_t)ua, ib = (int32_t)ub;
     int64_t ja = (int64_t)a.bits, jb = (int64_t)b.bits;
-    switch (opcode) {
+    switch (operation) {
     case OP_iadd: return of_bits(ua + ub);
     case OP_isub: return of_bits(ua - ub);
     case OP_imul: return of_bits((uint32_t)(ua * ub));
@@ -106,22 +105,35 @@ INLINE Value combine(Opcode opcode, Value a, Value b) {
     case OP_drem: return (Value){.d = fmod(a.d, b.d)};
     case OP_dcmpl: return compare_reals(a.d, b.d, -1);
     case OP_dcmpg: return compare_reals(a.d, b.d, 1);
+    case OP_imin: return of_int(__builtin_elementwise_min(ia, ib));
+    case OP_imax: return of_int(__builtin_elementwise_max(ia, ib));
+    case OP_lmin: return of_bits((uint64_t)__builtin_elementwise_min(ja, jb));
+    case OP_lmax: return of_bits((uint64_t)__builtin_elementwise_max(ja, jb));
+    case OP_fmin: return (Value){.f = EXTREME(a.f, b.f, <, true)};
+    case OP_fmax: return (Value){.f = EXTREME(a.f, b.f, >, false)};
+    case OP_dmin: return (Value){.d = EXTREME(a.d, b.d, <, true)};
+    case OP_dmax: return (Value){.d = EXTREME(a.d, b.d, >, false)};
+    case OP_irol: return of_bits(__builtin_rotateleft32(ua, ub));
+    case OP_iror: return of_bits(__builtin_rotateright32(ua, ub));
+    case OP_lrol: return of_bits(__builtin_rotateleft64(a.bits, ub));
+    case OP_lror: return of_bits(__builtin_rotateright64(a.bits, ub));
     default: __builtin_unreachable();
     }
 }
 
-INLINE Outcome binary(Registers *r, Opcode opcode, unsigned form) {
-    Value a = first_input(r, popped_type(opcode, 0), form), b = right_input(r, popped_type(opcode, 1), form);
-    bool divides_int = opcode == OP_idiv || opcode == OP_irem, divides_long = opcode == OP_ldiv || opcode == OP_lrem;
+INLINE Outcome binary(Registers *r, Operation operation, unsigned form) {
+    Value a = first_input(r, popped_type(operation, 0), form), b = right_input(r, popped_type(operation, 1), form);
+    bool divides_int = operation == OP_idiv || operation == OP_irem,
+         divides_long = operation == OP_ldiv || operation == OP_lrem;
     if (UNLIKELY((divides_int && !(uint32_t)b.bits) || (divides_long && !b.bits)))
         return leave_for(r, slow_zero_divisor);
-    return produce(r, pushed_type(opcode), combine(opcode, a, b));
+    return produce(r, pushed_type(operation), combine(operation, a, b));
 }
 
 /* Multiplies by the reciprocal of a divisor above one, which the instruction's second half has, with its scale
  * (Granlund and Montgomery, "Division by invariant integers using multiplication", section 5). */
-INLINE Outcome divide_by_constant(Registers *r, Opcode opcode, unsigned form) {
-    ValueType type = pushed_type(opcode);
+INLINE Outcome divide_by_constant(Registers *r, Operation operation, unsigned form) {
+    ValueType type = pushed_type(operation);
     uint64_t dividend = first_input(r, type, form).bits, quotient;
     int64_t reciprocal = (int64_t)r->pc[1].bits;
     int32_t scale = r->pc[1].a & 63;
@@ -131,8 +143,19 @@ INLINE Outcome divide_by_constant(Registers *r, Opcode opcode, unsigned form) {
         uint64_t high = (uint64_t)((__int128)(int64_t)dividend * reciprocal >> 64);
         quotient = (uint64_t)((int64_t)(high + dividend) >> scale) + (dividend >> 63);
     }
-    set_result(r, type, of_bits(opcode == OP_idiv || opcode == OP_ldiv ? quotient : dividend - quotient * r->pc->bits));
+    set_result(r, type,
+               of_bits(operation == OP_idiv || operation == OP_ldiv ? quotient : dividend - quotient * r->pc->bits));
     return advance(r, 2);
+}
+
+/* Divides by two to the power of c. b is that less one, which makes a negative quotient round towards zero. */
+INLINE Outcome divide_by_power(Registers *r, Operation operation, unsigned form) {
+    ValueType type = pushed_type(operation);
+    uint64_t bits = first_input(r, type, form).bits;
+    int64_t dividend = type == TYPE_I ? (int32_t)bits : (int64_t)bits, bias = dividend >> 63 & r->pc->b;
+    bool wants_quotient = operation == OP_idiv || operation == OP_ldiv;
+    int64_t result = wants_quotient ? (dividend + bias) >> (r->pc->c & 63) : ((dividend + bias) & r->pc->b) - bias;
+    return produce(r, type, of_bits((uint64_t)result));
 }
 
 INLINE Outcome move(Registers *r, unsigned variant, unsigned form) {

@@ -58,6 +58,17 @@ INLINE Outcome call(Registers *r, CallKind kind, unsigned copies) {
     return enter(r, window, (Frame){r->pc, r->frame, routine, 0}, first);
 }
 
+INLINE Outcome skip_call(Registers *r) { return advance(r, CALL_LENGTH); }
+
+INLINE Outcome getter(Registers *r, ValueType type, CallKind kind) {
+    const CallInsn *site = (const CallInsn *)r->pc;
+    const Object *receiver = slot_at(r->frame, site->copies[0].from)->ref;
+    if (UNLIKELY(!receiver)) return leave_for(r, slow_null_pointer);
+    if (kind == CALL_CACHED && UNLIKELY(receiver->klass != site->receiver)) return leave_for(r, slow_link_site);
+    set_result(r, type, value_at((const char *)receiver + site->field_offset, type));
+    return advance(r, CALL_LENGTH);
+}
+
 INLINE void pop_frame(Registers *r) {
     r->pc = r->frame->call;
     r->frame = r->frame->caller;

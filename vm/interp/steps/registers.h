@@ -16,6 +16,10 @@ typedef struct {
     double double_acc;
     float float_acc;
     Handler *slow_path;
+    bool passes;     /* this step need not store its result */
+    bool was_passed; /* the previous one did not, and a slow path will want the result in its slot */
+    const Insn *previous;
+    Slot passed;
 } Registers;
 
 typedef enum {
@@ -78,7 +82,7 @@ INLINE Value right_input(const Registers *r, ValueType type, unsigned form) {
 
 /* A slot is always written whole, since a wide load from a narrow store stalls the processor. */
 INLINE void set_result(Registers *r, ValueType type, Value value) {
-    Slot *slot = slot_at(r->frame, r->pc->dst);
+    Slot *slot = r->passes ? &r->passed : slot_at(r->frame, r->pc->dst);
     if (type == TYPE_D) {
         slot->d = r->double_acc = value.d;
     } else if (type == TYPE_F) {
@@ -87,6 +91,7 @@ INLINE void set_result(Registers *r, ValueType type, Value value) {
     } else {
         slot->bits = r->acc = value.bits;
     }
+    r->previous = r->pc;
 }
 
 INLINE void set_any_result(Registers *r, uint64_t bits) {
@@ -107,6 +112,7 @@ INLINE Outcome produce(Registers *r, ValueType type, Value value) {
 }
 
 INLINE Outcome leave_for(Registers *r, Handler *slow_path) {
+    if (r->was_passed) *slot_at(r->frame, r->previous->dst) = r->passed;
     r->slow_path = slow_path;
     return LEFT;
 }

@@ -3,7 +3,7 @@
 #include "vm/interp/translate/operands.h"
 
 /* An int plus a constant stays lazy. */
-static bool fold_addition(Translator *t, Opcode opcode) {
+static bool fold_addition(Translator *t, Operation opcode) {
     uint32_t left = t->depth - 2, right = t->depth - 1;
     if (opcode == OP_iadd && is_constant(t, left) && is_lazy(t, right)) {
         left = right;
@@ -18,12 +18,19 @@ static bool fold_addition(Translator *t, Opcode opcode) {
     return true;
 }
 
-static bool divide_by_constant(Translator *t, Opcode opcode, const Input *inputs) {
+static bool divide_by_constant(Translator *t, Operation opcode, const Input *inputs) {
     Operand right = operand_at(t, inputs[1].index);
     bool is_long = inputs[0].type == TYPE_J;
     int64_t divisor = is_long ? right.bits : (int32_t)right.bits;
     if (right.kind != OPERAND_CONSTANT || divisor < 2 || !find_step(FAMILY_divide_by_constant, opcode, FORM_S))
         return false;
+    if (divisor <= INT32_MAX && __builtin_popcountll((uint64_t)divisor) == 1) {
+        Insn *insn = emit_with_inputs(t, FAMILY_divide_by_power, opcode, inputs, 1);
+        insn->b = (int32_t)divisor - 1;
+        insn->c = __builtin_ctzll((uint64_t)divisor);
+        push_result(t, insn, inputs[0].index, inputs[0].type);
+        return true;
+    }
     int divisor_bits = 64 - __builtin_clzll((uint64_t)divisor - 1), scale = divisor_bits + (is_long ? 63 : 31);
     emit_with_inputs(t, FAMILY_divide_by_constant, opcode, inputs, 1)->bits = (uint64_t)divisor;
     Insn *insn = emit_continuation(t);
@@ -33,30 +40,30 @@ static bool divide_by_constant(Translator *t, Opcode opcode, const Input *inputs
     return true;
 }
 
-static bool is_commutative(Opcode opcode) {
-    return (opcode >= OP_iadd && opcode <= OP_dadd) || (opcode >= OP_imul && opcode <= OP_dmul) ||
-           (opcode >= OP_iand && opcode <= OP_lxor);
+static bool is_commutative(Operation operation) {
+    return (operation >= OP_iadd && operation <= OP_dadd) || (operation >= OP_imul && operation <= OP_dmul) ||
+           (operation >= OP_iand && operation <= OP_lxor) || (operation >= OP_imin && operation <= OP_dmax);
 }
 
-static void translate_binary(Translator *t, Opcode opcode, const OpcodeInfo *info) {
-    if ((opcode == OP_iadd || opcode == OP_isub) && fold_addition(t, opcode)) return;
-    ValueType left = value_type(info->pops[0]), right = value_type(info->pops[1]);
+static void translate_binary(Translator *t, Operation operation) {
+    if ((operation == OP_iadd || operation == OP_isub) && fold_addition(t, operation)) return;
+    ValueType left = popped_type(operation, 0), right = popped_type(operation, 1);
     uint32_t base = top_value(t, right) - slots_of(left);
     Input inputs[] = {{base, left}, {top_value(t, right), right}};
-    if (divide_by_constant(t, opcode, inputs)) return;
-    if (is_commutative(opcode)) order_inputs(t, inputs);
-    push_result(t, emit_with_inputs(t, FAMILY_binary, opcode, inputs, 2), base, value_type(info->pushes[0]));
+    if (divide_by_constant(t, operation, inputs)) return;
+    if (is_commutative(operation)) order_inputs(t, inputs);
+    push_result(t, emit_with_inputs(t, FAMILY_binary, operation, inputs, 2), base, pushed_type(operation));
 }
 
-void translate_arithmetic(Translator *t, Opcode opcode) {
-    const OpcodeInfo *info = &opcode_table[opcode];
-    if (info->pops[1]) {
-        translate_binary(t, opcode, info);
-        return;
+void translate_arithmetic(Translator *t, Operation operation) {
+    if (is_binary(operation)) {
+        translate_binary(t, operation);
+    } else if (operation == OP_l2i) {
+        reinterpret(t, TYPE_J, TYPE_I);
+    } else {
+        Input input = {top_value(t, popped_type(operation, 0)), popped_type(operation, 0)};
+        push_result(t, emit_with_inputs(t, FAMILY_unary, operation, &input, 1), input.index, pushed_type(operation));
     }
-    ValueType type = value_type(info->pops[0]);
-    Input input = {top_value(t, type), type};
-    push_result(t, emit_with_inputs(t, FAMILY_unary, opcode, &input, 1), input.index, value_type(info->pushes[0]));
 }
 
 /* In the order of the opcodes, from iaload on and from iastore on. */

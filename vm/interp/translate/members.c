@@ -1,6 +1,7 @@
 #include "vm/interp/translate/members.h"
 
 #include "vm/classes/arrays.h"
+#include "vm/interp/translate/intrinsics.h"
 #include "vm/interp/translate/operands.h"
 #include "vm/vm.h"
 
@@ -84,6 +85,7 @@ void translate_call(Translator *t, const Instruction *instruction) {
     MemberRef member = pool_member(t->file, instruction->index);
     bool has_receiver = instruction->opcode != OP_invokestatic && instruction->opcode != OP_invokedynamic;
     uint32_t base = t->depth - (uint32_t)descriptor_argument_slots(member.descriptor) - has_receiver;
+    if (instruction->opcode == OP_invokestatic && translate_intrinsic(t, instruction->index)) return;
     if (is_idle_call(t, instruction, member)) {
         pop_to(t, base);
         return;

@@ -98,8 +98,26 @@ static unsigned choose_form(Translator *t, Family family, unsigned variant, cons
     return form;
 }
 
+static bool refers_to(const Translator *t, uint32_t index, int32_t slot) {
+    Operand operand = operand_at(t, index);
+    return operand.kind == OPERAND_SLOT && operand.slot == slot;
+}
+
+/* Whether the last instruction's result is used up by one input that comes from the accumulator. */
+static bool uses_up_result(const Translator *t, unsigned form, const Input *inputs, unsigned count) {
+    bool used = false;
+    for (unsigned i = 0; t->producer != NO_INSN && i < count; i++) {
+        if (!refers_to(t, inputs[i].index, t->insns.items[t->producer].dst)) continue;
+        if (is_lazy(t, inputs[i].index) || source_in(form, i) != FROM_ACC) return false;
+        used = true;
+    }
+    return used;
+}
+
 Insn *emit_with_inputs(Translator *t, Family family, unsigned variant, const Input *inputs, unsigned count) {
-    Insn *insn = emit(t, find_step(family, variant, choose_form(t, family, variant, inputs, count)));
+    unsigned form = choose_form(t, family, variant, inputs, count);
+    if (uses_up_result(t, form, inputs, count)) t->positions.items[t->producer].passes = true;
+    Insn *insn = emit(t, find_step(family, variant, form));
     int32_t *fields[] = {&insn->a, &insn->b, &insn->dst};
     for (unsigned i = 0; i < count && i < COUNT_OF(fields); i++) {
         Operand operand = operand_at(t, inputs[i].index);
@@ -136,9 +154,10 @@ void push_result(Translator *t, Insn *insn, uint32_t index, ValueType type) {
     if (!t->routine->plain) t->producer = (int32_t)(insn - t->insns.items);
 }
 
-static bool refers_to(const Translator *t, uint32_t index, int32_t slot) {
-    Operand operand = operand_at(t, index);
-    return operand.kind == OPERAND_SLOT && operand.slot == slot;
+void reinterpret(Translator *t, ValueType from, ValueType to) {
+    uint32_t index = top_value(t, from);
+    if (operand_at(t, index).addend) materialize(t, index);
+    pop_to(t, index + slots_of(to));
 }
 
 /* The last instruction writes the local itself, and the copies that `dup` left of its result refer to that. */

@@ -42,6 +42,9 @@ bool order_inputs(Translator *t, Input *inputs);
 /* Replaces the operands from `index` up with the instruction's result. */
 void push_result(Translator *t, Insn *insn, uint32_t index, ValueType type);
 
+/* Takes the bits of the topmost value as one of a type that is no wider. */
+void reinterpret(Translator *t, ValueType from, ValueType to);
+
 void store_local(Translator *t, uint32_t local, ValueType type);
 void increment_local(Translator *t, uint32_t local, int32_t increment);
 

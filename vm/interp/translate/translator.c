@@ -4,7 +4,7 @@
 
 Insn *emit(Translator *t, Step step) {
     VEC_PUSH(t->positions, (Position){(uint16_t)t->offset, (uint16_t)step, (uint16_t)step, (uint16_t)t->lazy,
-                                      (int16_t)t->cached, t->in_prologue});
+                                      (int16_t)t->cached, t->in_prologue, false});
     VEC_PUSH(t->insns, (Insn){0});
     t->producer = NO_INSN;
     return &VEC_LAST(t->insns);
