@@ -51,7 +51,7 @@ all:
 test-programs: all corpus $(TEST_PROGRAMS)
 
 dependencies:
-	@ci/dependencies.sh build test lint
+	@ci/dependencies.sh build install test lint
 
 # These build in a second make, which sees the JDK and the libraries that the first has installed.
 fuzz:

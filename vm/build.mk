@@ -2,7 +2,6 @@
 VM_OBJECTS := $(filter-out %/vm/launch/main.o,$(call objects,vm))
 VM_LIBS := -lffi -lxxhash -lm -pthread
 LAUNCHER_OBJECTS := $(BUILD)/obj/vm/launch/main.o $(BUILD)/obj/vm/base/memory.o
-LAUNCHER_LIBS := -L$(JDK)/lib -Wl,-rpath,$(JDK)/lib -ljli
 VM_EXPORTS := -Wl,-soname,libjvm.so,--version-script=vm/launch/exports.map
 
 # The collector counts bits for each reference that it moves.
@@ -13,7 +12,7 @@ $(BUILD)/lib/jvmdiff/libjvm.so: $(VM_OBJECTS) vm/launch/exports.map
 	$(call step,LINK)$(LINK) -shared $(VM_EXPORTS) $(if $(SANITIZE),,-z defs) $(VM_OBJECTS) $(VM_LIBS) -o $@
 
 $(BUILD)/bin/jvmdiff-java: $(LAUNCHER_OBJECTS) | $(BUILD)/lib/jvmdiff/libjvm.so
-	$(call step,LINK)$(LINK) $^ $(LAUNCHER_LIBS) -o $@
+	$(call step,LINK)$(LINK) $^ -o $@
 
 all: $(BUILD)/bin/jvmdiff-java
 

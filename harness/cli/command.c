@@ -1,5 +1,7 @@
 #include "harness/cli/command.h"
 
+#include "vm/base/jdk.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -37,6 +39,8 @@ char **command_parse(const Command *command, int argc, const char **argv, const 
         fail(error, "%s takes only options, not '%s'; see jvmdiff %s --help", command->name, *operands, command->name);
     } else if (!operands && command->operands && *command->operands != '[') {
         fail(error, "%s needs %s; see jvmdiff %s --help", command->name, command->operands, command->name);
+    } else if (!g_file_test(JDK_LAUNCHER_LIBRARY, G_FILE_TEST_EXISTS)) {
+        fail(error, JDK_IS_MISSING);
     } else {
         return operands ? g_strdupv((char **)operands) : g_new0(char *, 1);
     }

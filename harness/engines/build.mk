@@ -34,7 +34,7 @@ $(CHECKED_VM): $(call checked,$(VM_OBJECTS)) $(call in_targets,feedback watch be
 		$(TO_FEEDBACK) $(TO_WATCH) $(filter %.o,$^) $(VM_LIBS) -o $@
 
 $(ENGINES)/checked/bin/jvmdiff-java: $(call checked,$(LAUNCHER_OBJECTS)) | $(CHECKED_VM)
-	$(call step,LINK)$(LINK) $(ENGINE_FLAGS) $^ $(LAUNCHER_LIBS) -o $@
+	$(call step,LINK)$(LINK) $(ENGINE_FLAGS) $^ -o $@
 
 # It has a plain copy of the parser, so that a fault in the checked one is met by the target and not by the mutator.
 $(MUTATOR): $(BUILD)/obj/harness/engines/mutator/exports.o $(BUILD)/obj/libtools.a

@@ -1,0 +1,8 @@
+/* JDK_HOME is the OpenJDK 17 that the build found. No program looks for `java` on PATH, or at JAVA_HOME. */
+#pragma once
+
+#define JDK_LAUNCHER_LIBRARY JDK_HOME "/lib/libjli.so"
+
+#define JDK_IS_MISSING                                                                                                 \
+    "OpenJDK 17 is not in " JDK_HOME ". On Debian, install openjdk-17-jdk-headless; if it is in another folder, "      \
+    "build again with `make JDK=FOLDER`"
