@@ -178,12 +178,12 @@ def run_on_hosts(options: argparse.Namespace) -> None:
     inputs = options.out / "inputs"
     arguments = [*stage_inputs(options, inputs), "--out=.", f"--seed={options.seed}", f"--time={options.time}"]
     arguments += [*(f"--engine={engine}" for engine in options.engine), *handed_on(options)]
-    # A replacement string that no argument holds keeps parallel from reading theirs, such as {}, as its own.
-    number = f"SHARD{secrets.token_hex(8)}"
-    job = shlex.join(["jvmdiff-nightly", f"--shard={number}/{options.shards}", *arguments])
+    # On its command line, parallel would replace any {} or {#} in them.
+    (inputs / "arguments").write_text("\n".join(arguments))
     command = ["parallel", "--plain", f"--sshloginfile={options.hosts.resolve()}", "--jobs=1", f"--retries={TRIES}"]
-    command += ["-I", number, "--workdir=...", f"--transferfile={inputs.name}", f"--return=shard-{number}", "--cleanup"]
-    command += ["--line-buffer", f"--tagstring=shard {number}:", "--joblog=hosts.log", job]
+    command += ["--workdir=...", f"--transferfile={inputs.name}", "--return=shard-{}", "--cleanup"]
+    command += ["--line-buffer", "--tagstring=shard {}:", "--joblog=hosts.log"]
+    command += [f"jvmdiff-nightly --shard={{}}/{options.shards} @{inputs.name}/arguments"]
     subprocess.run([*command, ":::", *map(str, range(1, options.shards + 1))], cwd=options.out, check=False)
     shutil.rmtree(inputs)
 
@@ -345,6 +345,7 @@ def parse() -> argparse.Namespace:
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
+        fromfile_prefix_chars="@",
     )
     add = parser.add_argument
     add("--out", type=Path, default="nightly-out", metavar="DIR", help="this run's reports (default: %(default)s)")

@@ -168,6 +168,20 @@ def test_a_folder_of_class_files_with_their_output_is_a_case(conform, cases, ass
     conform(cases / "division", "--subject", floor_mod, status=1)
 
 
+def test_the_library_goes_only_into_cases_that_name_it(conform, tmp_path):
+    sources = {
+        "case-lib/Seven.java": "public class Seven { public static int get() { return 7; } }",
+        "with/A.java": "public class A { public static int run() { return Seven.get(); } }",
+        "without/A.java": "public class A { public static int Seventeen() { return 17; } }",
+    }
+    for name, text in sources.items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(text)
+    conform(tmp_path, "--record")
+    assert "A.run() => int 7" in (tmp_path / "with/expected.txt").read_text()
+    assert "Seven =>" not in (tmp_path / "without/expected.txt").read_text()
+
+
 def test_a_damaged_cache_is_made_again(conform, cases, tmp_path):
     environment = {**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")}
     conform(cases, *HOTSPOT, "--only=ints", env=environment)

@@ -38,7 +38,7 @@ def package(root, build, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def unpacked(package, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("unpacked")
+    folder = tmp_path_factory.mktemp("unpacked") / "a space"
     run("dpkg-deb", "--extract", package, folder)
     return folder / "usr"
 
@@ -47,16 +47,17 @@ def files_below(folder):
     return {str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir()}
 
 
-@pytest.mark.parametrize("way", ["installed", "unpacked"])
-def test_an_installation_runs_every_engine_and_the_suite_whatever_java_is_first(request, way, root, tmp_path):
+@pytest.mark.parametrize("way, engines", [("installed", ["gen"]), ("unpacked", ["afl", "gen", "libfuzzer"])])
+def test_an_installation_fuzzes_and_conforms_whatever_java_is_first(request, way, engines, root, tmp_path):
     prefix = request.getfixturevalue(way)
     (tmp_path / "java").write_text("#!/bin/sh\nexit 9\n")
     (tmp_path / "java").chmod(0o755)
     environment = {**os.environ, "PATH": f"{tmp_path}:{prefix}/bin:/usr/bin:/bin", "JAVA_HOME": str(tmp_path)}
     options = ["--cases=200", "--time=900", "--seed=1", "--jobs=1", "--only=2.11.3", "--only=6.5*/idiv*"]
-    run("jvmdiff-nightly", *options, cwd=tmp_path, env=environment)
+    options += [f"--engine={engine}" for engine in engines]
+    assert "not pruned" not in run("jvmdiff-nightly", *options, cwd=tmp_path, env=environment)
     runs = json.loads((tmp_path / "nightly-out/summary.json").read_text())["runs"]
-    assert sorted(each["command"].split()[2] for each in runs if each["cases"]) == ["afl", "gen", "libfuzzer"]
+    assert sorted(each["command"].split()[2] for each in runs if each["cases"]) == engines
     assert [path for path in prefix.rglob("*") if not path.resolve().is_relative_to(prefix.resolve())] == []
     for program in [*prefix.glob("bin/jvmdiff"), *prefix.glob("lib/jvmdiff/case-*")]:
         assert str(root) not in run("ldd", program).replace(str(prefix), "")

@@ -127,6 +127,22 @@ static void add_missing_files(Case *files, const Case *more) {
     }
 }
 
+/* Every class of a case without main is driven, so it must not get a library that it has no use for. */
+static bool names_library(const Case *files, const Case *library) {
+    VEC_FOREACH (member, library->classes) {
+        g_autofree char *name = g_path_get_basename(member->name);
+        g_autofree char *stem = g_regex_escape_string(name, (int)strcspn(name, "."));
+        g_autofree char *word = g_strdup_printf("\\b%s\\b", stem);
+        g_autoptr(GRegex) regex = g_regex_new(word, G_REGEX_RAW, 0, NULL);
+        VEC_FOREACH (file, files->classes) {
+            const char *text = (const char *)file->bytes.data;
+            if (is_source(file->name) && g_regex_match_full(regex, text, (gssize)file->bytes.length, 0, 0, NULL, NULL))
+                return true;
+        }
+    }
+    return false;
+}
+
 /* Loads a case that has its classes, and leaves any other with its sources in `files`. */
 static bool read_case(const Suite *suite, SuiteCase *entry, Workspace *workspace, GError **error) {
     if (entry->row) return true;
@@ -138,7 +154,7 @@ static bool read_case(const Suite *suite, SuiteCase *entry, Workspace *workspace
         return false;
     }
     if (holds_classes(&entry->files)) return load_compiled(&entry->files, entry->path, &entry->loaded, error);
-    add_missing_files(&entry->files, &suite->library);
+    if (names_library(&entry->files, &suite->library)) add_missing_files(&entry->files, &suite->library);
     return true;
 }
 

@@ -14,6 +14,7 @@
 enum { SEED_COUNT = 64, MOST_DONOR_BYTES = 32 << 20, PRUNING_SECONDS = 120 };
 
 #define PRUNED_FOLDER "pruned"
+#define PRUNER "./pruner"
 
 void command_add_format(GStrvBuilder *command, const char *format, ...) {
     va_list arguments;
@@ -90,7 +91,10 @@ static bool prune(Session *session, GError **error) {
     g_autofree char *target = installed_path(LIBFUZZER_TARGET),
                     *pruned = g_build_filename(session->scratch, PRUNED_FOLDER, NULL);
     g_autoptr(GStrvBuilder) builder = session_begin_command(session);
-    g_strv_builder_add_many(builder, target, "-merge=1", "-timeout=20", "-rss_limit_mb=0", PRUNED_FOLDER, POOL_FOLDER,
+    /* libFuzzer starts itself through a shell, and does not quote its own path. */
+    g_autofree char *alias = g_build_filename(session->scratch, PRUNER, NULL);
+    if (symlink(target, alias) != 0) return fail_errno(error, "cannot make %s", alias);
+    g_strv_builder_add_many(builder, PRUNER, "-merge=1", "-timeout=20", "-rss_limit_mb=0", PRUNED_FOLDER, POOL_FOLDER,
                             NULL);
     g_auto(GStrv) command = g_strv_builder_end(builder);
     g_auto(Process) process = {0};
