@@ -167,8 +167,9 @@ static bool finish_case(SuiteCase *entry, const Compilation *compilation, GError
 }
 
 bool suite_load(Suite *suite, Workspace *workspace, GError **error) {
-    g_autofree Compilation *compilations = g_new(Compilation, suite->cases.count);
-    g_autofree Case *compiled = g_new0(Case, suite->cases.count);
+    __attribute__((cleanup(arena_free))) Arena scratch = {0};
+    Compilation *compilations = ARENA_NEW(&scratch, Compilation, suite->cases.count);
+    Case *compiled = ARENA_NEW(&scratch, Case, suite->cases.count);
     size_t count = 0;
     VEC_FOREACH (entry, suite->cases) {
         if (!entry->selected) continue;
