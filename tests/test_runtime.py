@@ -1,4 +1,4 @@
-"""Threads, memory, JNI and the launcher. The programs in tests/runtime run on our VM and on HotSpot, which must agree."""
+"""Threads, memory, JNI and the launcher. The programs in tests/runtime must do on our VM what they do on HotSpot."""
 
 import os
 import subprocess
@@ -59,6 +59,19 @@ def test_program_behaves_as_on_hotspot(same, programs, program):
     same(*PROGRAMS[program], f"-Djava.library.path={programs}", "-cp", programs, program, modes=modes)
 
 
+@pytest.mark.parametrize("program", sorted(set(PROGRAMS) - {"Exhaustion"}))
+def test_program_raises_no_sanitizer_report(build, programs, program, tmp_path):
+    arguments = [*PROGRAMS[program], f"-Djava.library.path={programs}", "-cp", programs, program]
+    status, _, errors = run(build / "lib/jvmdiff/checked/bin/jvmdiff-java", *arguments, cwd=tmp_path)
+    assert status == 0, errors
+
+
+@pytest.mark.parametrize("subject", ["vm:checked", "vm:gcstress"])
+def test_the_corpus_passes_under_checks(jvmdiff, subject):
+    status, out, errors = run(jvmdiff, "conform", "--subject", subject, "--timeout=300")
+    assert status == 0, out + errors
+
+
 @settings(max_examples=4)
 @given(st.integers(1, 2**62))
 def test_collections_keep_any_graph_of_objects(java, jvmdiff_java, programs, seed):
@@ -116,6 +129,11 @@ def test_options_set_what_they_do_on_hotspot(same, programs, options):
     same(*options.format(programs=programs).split(), "-cp", programs, "Settings", "-zero", "", "two words")
 
 
+def test_options_change_processors_and_explicit_collections(same, programs):
+    same("-Xint", "-XX:+DisableExplicitGC", "-cp", programs, "Roots")
+    same("-XX:ActiveProcessorCount=37", "-cp", programs, "Settings")
+
+
 def test_options_come_from_files_and_the_environment(same, programs, tmp_path):
     (tmp_path / "options").write_text(f'-cp {programs}\r\n# a comment\n"-Db=from a file"\n')
     same("@options", "Settings", env={"JAVA_TOOL_OPTIONS": " -ea\t-Da='x y'z ", "JDK_JAVA_OPTIONS": "-da:Show"})
@@ -137,6 +155,10 @@ def test_source_file_runs(same):
     same(Path(__file__).parent / "runtime/Source.java", "argument", status=1)
 
 
+def test_a_first_heap_size_above_the_largest_is_refused(java, jvmdiff_java):
+    assert [run(vm, "-Xms32m", "-Xmx16m", "-version")[0] for vm in (java, jvmdiff_java)] == [1, 1]
+
+
 def test_missing_main_class_is_reported(same):
     same("Absent", status=1)
 
@@ -152,6 +174,8 @@ def test_missing_main_class_is_reported(same):
         ("-zero", "another VM"),
         ("-Xmx1k", "at least"),
         ("-Xmx99999999999999999t", "size"),
+        ("-Xshare:on", "class data sharing"),
+        ("-Xlog:gc", "only log"),
         ("-Xss-1", "size"),
         ("-Xgcstress:0", "positive"),
         ("-Xseed:x", "number"),
@@ -161,6 +185,15 @@ def test_bad_option_is_refused_by_name(jvmdiff_java, option, reason):
     status, out, errors = run(jvmdiff_java, option, "-version")
     assert (status, out) == (1, "")
     assert option in errors.splitlines()[0] and reason in errors.splitlines()[0]
+
+
+def test_a_feature_that_is_left_out_says_so(jvmdiff_java, programs, tmp_path):
+    _, out, _ = run(jvmdiff_java, "--add-modules=jdk.incubator.foreign", "-cp", programs, "LeftOut", cwd=tmp_path)
+    assert ["not supported" in line for line in out.splitlines()] == [True] * 4
+
+
+def test_the_default_heap_fits_a_limit_on_address_space(jvmdiff_java):
+    assert run("sh", "-c", 'ulimit -v 1000000 && exec "$0" -version', jvmdiff_java)[0] == 0
 
 
 @settings(max_examples=40)

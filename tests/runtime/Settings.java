@@ -11,6 +11,7 @@ public class Settings {
         Show.show("modules", base.isOpen("java.lang", own), base.isExported("sun.nio.ch", own),
                   ModuleLayer.boot().findModule("java.sql").isPresent(), own.getName());
         Show.show("on the boot class path", Settings.class.getClassLoader() == null);
+        Show.show("processors", Runtime.getRuntime().availableProcessors() == 37);
         Show.value("null message", () -> args[args.length == 0 ? 0 : (int) (Integer) null]);
     }
 }

@@ -15,6 +15,8 @@ static const struct {
     {"jdk/internal/misc/ScopedMemoryAccess", scoped_memory_natives},
     {"jdk/internal/perf/Perf", perf_natives},
     {"jdk/internal/vm/vector/VectorSupport", vector_natives},
+    {"jdk/internal/foreign/abi/ProgrammableInvoker", foreign_linker_natives},
+    {"jdk/internal/foreign/abi/ProgrammableUpcallHandler", foreign_linker_natives},
     {"sun/management/VMManagementImpl", vm_management_natives},
     {"sun/management/MemoryImpl", memory_management_natives},
     {"sun/management/MemoryManagerImpl", memory_management_natives},

@@ -15,8 +15,8 @@ typedef struct {
 } VmNative;
 
 extern const VmNative object_natives[], unsafe_natives[], method_handle_natives[], reflected_invoker_natives[],
-    scoped_memory_natives[], perf_natives[], vector_natives[], vm_management_natives[], memory_management_natives[],
-    thread_management_natives[];
+    scoped_memory_natives[], perf_natives[], vector_natives[], foreign_linker_natives[], vm_management_natives[],
+    memory_management_natives[], thread_management_natives[];
 
 /* For a void native method that asks for something that this VM has no need of. */
 void do_nothing(void);

@@ -1,4 +1,5 @@
-/* Small classes whose natives no library of the JDK has: Perf, ScopedMemoryAccess and VectorSupport. */
+/* Small classes whose natives no library of the JDK has: Perf, ScopedMemoryAccess, VectorSupport and the
+ * foreign linker's. */
 #include "vm/interp/stack.h"
 #include "vm/jdk/objects.h"
 #include "vm/threads/waiting.h"
@@ -66,3 +67,9 @@ const VmNative scoped_memory_natives[] = {{"registerNatives", do_nothing}, {"clo
 static jint no_lanes(void) { return -1; }
 
 const VmNative vector_natives[] = {{"registerNatives", no_lanes}, {"getMaxLaneCount", no_lanes}, {0}};
+
+static void refuse_linker(JNIEnv *env) {
+    throw_new(thread_of(env), "java/lang/UnsatisfiedLinkError", "the foreign linker is not supported by jvmdiff's VM");
+}
+
+const VmNative foreign_linker_natives[] = {{"registerNatives", refuse_linker}, {0}};
