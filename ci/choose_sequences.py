@@ -15,12 +15,13 @@ from programs.compare import VM
 TABLE = Path(__file__).resolve().parent.parent / "vm/interp/sequences.def"
 HEADER = "/* Written by ci/choose_sequences.py. PASS marks a step whose result only the next one uses. */\n"
 LONGEST = 5
+FEW = 100
 # A sequence that many places use is likelier to be in another program than one that a single hot loop uses, and a
 # short one is likelier than a long one.
-DAMPING = 0.6
-LENGTH_DISCOUNT = 0.55
+DAMPING = 0.7
+LENGTH_DISCOUNT = 0.3
 PROGRAM_WEIGHT = 2.0
-# These end every sequence, and the slow steps gain nothing from being in one.
+# These run too seldom or too long to gain from being in a sequence.
 SLOW_STEPS = ("link_site", "fail_again", "forward", "native", "refuse_call", "multi_array", "ret")
 
 Sequence = tuple[str, ...]
@@ -55,7 +56,7 @@ def sequences_from(method: list[Count], start: int) -> Iterator[tuple[Sequence, 
 
 
 def choose(profiles: list[tuple[float, list[list[Count]]]], wanted: int) -> list[Sequence]:
-    """A sequence never scores more than its own start, so that is chosen too."""
+    """The best come first. A sequence scores less than its own start, and so comes after it."""
     scores: dict[Sequence, float] = defaultdict(float)
     for weight, methods in profiles:
         total = sum(count.runs**DAMPING for method in methods for count in method)
@@ -63,7 +64,7 @@ def choose(profiles: list[tuple[float, list[list[Count]]]], wanted: int) -> list
             for start in range(len(method)):
                 for sequence, runs in sequences_from(method, start):
                     scores[sequence] += weight * runs**DAMPING / total * LENGTH_DISCOUNT ** len(sequence)
-    return sorted(sorted(scores, key=lambda each: -scores[each])[:wanted], key=lambda each: (len(each), each))
+    return sorted(scores, key=lambda each: (-scores[each], each))[:wanted]
 
 
 def profile(folder: Path) -> list[tuple[float, list[list[Count]]]]:
@@ -76,13 +77,17 @@ def profile(folder: Path) -> list[tuple[float, list[list[Count]]]]:
     return profiles
 
 
+def write_table(chosen: list[Sequence]) -> None:
+    rows = [f"SEQUENCE({' '.join(sequence)})\n" for sequence in chosen]
+    TABLE.write_text("".join([HEADER, *rows[:FEW], "#ifndef FEW_SEQUENCES\n", *rows[FEW:], "#endif\n"]))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=1200, help="how many to keep (default 1200)")
+    parser.add_argument("--count", type=int, default=2000, help="how many to keep (default 2000)")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        chosen = choose(profile(Path(folder)), options.count)
-    TABLE.write_text(HEADER + "".join(f"SEQUENCE({' '.join(sequence)})\n" for sequence in chosen))
+        write_table(choose(profile(Path(folder)), options.count))
 
 
 if __name__ == "__main__":

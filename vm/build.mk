@@ -30,3 +30,6 @@ $(BUILD)/runtime/libnatives.so: $(BUILD)/obj/tests/runtime/natives.o
 
 $(BUILD)/runtime/embed: $(BUILD)/obj/tests/runtime/embed.o
 	$(call step,LINK)$(LINK) $^ -o $@
+
+# Thousands of handlers are made of the same few inline functions, and describing their variables takes a third of the time.
+%/vm/interp/sequence_handlers.o: override CFLAGS += -gline-tables-only

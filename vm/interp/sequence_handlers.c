@@ -2,6 +2,11 @@
 #include "vm/interp/sequences.h"
 #include "vm/interp/steps/all.h"
 
+/* Instrumented code takes long to compile, and each further sequence is only the same steps again. */
+#if __has_feature(address_sanitizer) || __has_feature(coverage_sanitizer) || defined(__clang_analyzer__)
+#define FEW_SEQUENCES
+#endif
+
 #define NAME_ON(line) run_sequence_##line
 #define NAME_OF(line) NAME_ON(line)
 

@@ -51,6 +51,10 @@ static void translate_binary(Translator *t, Operation operation) {
     uint32_t base = top_value(t, right) - slots_of(left);
     Input inputs[] = {{base, left}, {top_value(t, right), right}};
     if (divide_by_constant(t, operation, inputs)) return;
+    if ((operation == OP_isub || operation == OP_lsub) && is_constant(t, inputs[1].index)) {
+        t->operands[inputs[1].index].bits = (int64_t)-(uint64_t)t->operands[inputs[1].index].bits;
+        operation -= OP_isub - OP_iadd;
+    }
     if (is_commutative(operation)) order_inputs(t, inputs);
     push_result(t, emit_with_inputs(t, FAMILY_binary, operation, inputs, 2), base, pushed_type(operation));
 }

@@ -32,12 +32,29 @@ static bool fold_branch(Translator *t, const Input *inputs, unsigned relations, 
     return true;
 }
 
+/* Fewer forms make for more superinstructions. An int is compared with a constant by < or >=, and with a slot by < or
+ * <=. */
+static unsigned normalize(Translator *t, Input *inputs, unsigned relations) {
+    bool is_greater = relations == GREATER || relations == (GREATER | EQUAL);
+    if (inputs[0].type != TYPE_I) return relations;
+    if (is_constant(t, inputs[1].index)) {
+        int64_t *bound = &t->operands[inputs[1].index].bits;
+        if ((relations != GREATER && relations != (LESS | EQUAL)) || (int32_t)*bound == INT32_MAX) return relations;
+        *bound = (int32_t)*bound + 1;
+        return relations ^ EQUAL;
+    }
+    if (!is_greater || is_cached(t, operand_at(t, inputs[0].index), TYPE_I)) return relations;
+    swap_inputs(inputs);
+    return mirrored(relations);
+}
+
 static void emit_branch(Translator *t, ValueType type, unsigned relations, uint32_t target) {
     uint32_t base = top_value(t, type) - slots_of(type);
     Input inputs[] = {{base, type}, {top_value(t, type), type}};
     if (fold_branch(t, inputs, relations, target)) return;
     materialize_below(t, base);
     if (order_inputs(t, inputs)) relations = mirrored(relations);
+    relations = normalize(t, inputs, relations);
     aim(t, emit_with_inputs(t, FAMILY_branch, CONDITION(loaded_as(type), relations), inputs, 2), target);
     pop_to(t, base);
 }

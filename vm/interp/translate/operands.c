@@ -7,7 +7,7 @@ static void cache(Translator *t, int32_t slot, ValueType type) {
     t->cached_type = accumulator_for(type);
 }
 
-static bool is_cached(const Translator *t, Operand operand, ValueType type) {
+bool is_cached(const Translator *t, Operand operand, ValueType type) {
     return operand.kind == OPERAND_SLOT && operand.slot == t->cached && t->cached_type == accumulator_for(type);
 }
 
@@ -140,9 +140,7 @@ bool order_inputs(Translator *t, Input *inputs) {
     for (unsigned i = 0; i < 2; i++)
         if (operand_at(t, inputs[i].index).addend) materialize(t, inputs[i].index);
     if (!is_constant(t, inputs[0].index) && !is_cached(t, operand_at(t, inputs[1].index), inputs[1].type)) return false;
-    Input first = inputs[0];
-    inputs[0] = inputs[1];
-    inputs[1] = first;
+    swap_inputs(inputs);
     return true;
 }
 

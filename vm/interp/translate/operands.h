@@ -18,6 +18,9 @@ static inline uint32_t slots_of(ValueType type) { return type == TYPE_J || type 
 /* The index of the topmost value, which has this type. */
 static inline uint32_t top_value(const Translator *t, ValueType type) { return t->depth - slots_of(type); }
 
+/* Whether the accumulator for the type holds the operand. */
+bool is_cached(const Translator *t, Operand operand, ValueType type);
+
 void push(Translator *t, Operand operand, ValueType type);
 void push_constant(Translator *t, int64_t bits, ValueType type);
 void pop_to(Translator *t, uint32_t depth);
@@ -31,6 +34,12 @@ typedef struct {
     uint32_t index;
     ValueType type;
 } Input;
+
+static inline void swap_inputs(Input *inputs) {
+    Input first = inputs[0];
+    inputs[0] = inputs[1];
+    inputs[1] = first;
+}
 
 /* Adds the family's step in the form that suits where the inputs are. */
 Insn *emit_with_inputs(Translator *t, Family family, unsigned variant, const Input *inputs, unsigned count);
