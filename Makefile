@@ -11,6 +11,8 @@ CC := clang-19
 endif
 CFLAGS ?= -O2 -g
 JDK ?= $(firstword $(wildcard /usr/lib/jvm/java-17-openjdk-*))
+# Where the programs look for it when they run.
+JDK_HOME = $(JDK)
 # Debian's pytest and linters belong to the system's Python, which need not be the first on PATH.
 PYTHON ?= /usr/bin/python3
 
@@ -30,7 +32,7 @@ TOOL_PACKAGES := glib-2.0 jansson libzip libxml-2.0 popt
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wno-unused-parameter -Werror
 SANITIZER_FLAGS := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
 COMPILE_FLAGS = -std=gnu17 -D_GNU_SOURCE -I. -isystem $(JDK)/include -isystem $(JDK)/include/linux \
-	-DJDK_HOME='"$(JDK)"' -fPIC -fvisibility=hidden -fno-strict-aliasing -ffp-contract=off -fno-math-errno $(WARNINGS)
+	-DJDK_HOME='"$(JDK_HOME)"' -fPIC -fvisibility=hidden -fno-strict-aliasing -ffp-contract=off -fno-math-errno $(WARNINGS)
 TOOL_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(TOOL_PACKAGES)))
 TOOL_LIBS = $(shell pkg-config --libs $(TOOL_PACKAGES)) -lxxhash -lm -pthread
 LINK = $(CC) $(CFLAGS) $(SANITIZER_FLAGS) $(LDFLAGS) -fuse-ld=lld

@@ -1,5 +1,6 @@
 #include "fuzz/class_path.h"
 
+#include "vm/base/jdk.h"
 #include "vm/flow/verify.h"
 
 #include <stdio.h>
@@ -15,8 +16,8 @@ struct PathClass {
 };
 
 ClassPath class_path_of_jdk(void) {
-    const Image *image = image_open(JDK_HOME);
-    if (!image) fatal("cannot read the runtime image of %s", JDK_HOME);
+    const Image *image = image_open(jdk_home());
+    if (!image) fatal("cannot read the runtime image of %s", jdk_home());
     return (ClassPath){.image = image};
 }
 

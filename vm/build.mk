@@ -1,7 +1,7 @@
 # The VM is a library that the JDK's launcher loads. jvmdiff-java finds it at ../lib/jvmdiff from its own folder.
-VM_OBJECTS := $(filter-out %/vm/launch/main.o,$(call objects,vm))
+LAUNCHER_OBJECTS := $(addprefix $(BUILD)/obj/vm/,launch/main.o launch/sanitizers.o base/memory.o)
+VM_OBJECTS := $(filter-out %/launch/main.o %/launch/sanitizers.o,$(call objects,vm))
 VM_LIBS := -lffi -lxxhash -lm -pthread
-LAUNCHER_OBJECTS := $(BUILD)/obj/vm/launch/main.o $(BUILD)/obj/vm/base/memory.o
 VM_EXPORTS := -Wl,-soname,libjvm.so,--version-script=vm/launch/exports.map
 
 # The collector counts bits for each reference that it moves.

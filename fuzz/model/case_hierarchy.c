@@ -1,6 +1,7 @@
 #include "fuzz/model/case_hierarchy.h"
 
 #include "fuzz/model/outline.h"
+#include "vm/base/jdk.h"
 #include "vm/classfile/image.h"
 
 #include <glib.h>
@@ -35,7 +36,7 @@ static const ClassFile *jdk_header(const char *name) {
     static Map headers;
     g_mutex_lock(&lock);
     const ClassFile *header = map_get(&headers, name, strlen(name));
-    if (!image) image = image_open(JDK_HOME);
+    if (!image) image = image_open(jdk_home());
     const char *module = image && !header ? image_module_of(image, name) : NULL;
     if (module) {
         Arena scratch = {0};

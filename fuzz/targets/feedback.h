@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { FEEDBACK_SIZE = 1 << 16, BEHAVIOUR_SIZE = 1 << 14 };
+enum { FEEDBACK_SIZE = 1 << 18, BEHAVIOUR_SIZE = 1 << 14 };
 
 /* A row of the compiler's table of edges. */
 typedef struct {

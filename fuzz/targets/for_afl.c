@@ -7,6 +7,15 @@ extern uint8_t *afl_map __asm__("__afl_area_ptr");
 int run_target(const uint8_t *data, size_t size) __asm__("__real_LLVMFuzzerTestOneInput");
 int run_for_afl(const uint8_t *data, size_t size) __asm__("__wrap_LLVMFuzzerTestOneInput");
 
+/* The linker's name for the one that feedback.c stands in for. */
+void number_guards(uint32_t *first, uint32_t *end) __asm__("__real___sanitizer_cov_trace_pc_guard_init");
+
+/* AFL++ sizes its map by the guards that it is shown. The VM's own are counted before this runs. */
+__attribute__((constructor)) static void announce_length(void) {
+    static uint32_t guards[FEEDBACK_SIZE];
+    number_guards(guards, guards + feedback_length());
+}
+
 int run_for_afl(const uint8_t *data, size_t size) {
     feedback_clear();
     int result = run_target(data, size);

@@ -1,4 +1,5 @@
-/* Fuzzes the parser with one class file, and then all that reads a class which is parsed but not verified. */
+/* Fuzzes the parser, and then all that reads a class which is parsed but not verified. */
+#include "fuzz/mutate/input.h"
 #include "vm/classfile/print.h"
 #include "vm/flow/limits.h"
 
@@ -25,18 +26,25 @@ static void check_trusted_parse(Arena *arena, const ClassFile *file) {
             fatal("method %u reads differently when its class is trusted", i);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+static void read_class(Bytes bytes) {
     static FILE *nowhere;
     if (!nowhere) nowhere = fopencookie(NULL, "w", (cookie_io_functions_t){0});
     Arena arena = {0};
     ClassError error;
-    const ClassFile *file = classfile_parse(&arena, (Bytes){data, size}, 0, &error);
+    const ClassFile *file = classfile_parse(&arena, bytes, 0, &error);
     if (file)
         check_trusted_parse(&arena, file);
     else
-        file = classfile_parse(&arena, (Bytes){data, size}, PARSE_FOR_LIMITS, &error);
+        file = classfile_parse(&arena, bytes, PARSE_FOR_LIMITS, &error);
     if (file) print_class(nowhere, file);
     for (uint32_t i = 0; file && i < file->method_count; i++) read_method(file, &file->methods[i]);
     arena_free(&arena);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    Case input = {0};
+    input_read((Bytes){data, size}, &input);
+    VEC_FOREACH (member, input.classes) read_class(member->bytes);
+    case_free(&input);
     return 0;
 }

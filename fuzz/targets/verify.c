@@ -1,6 +1,7 @@
-/* Fuzzes the verifiers with one class file, against the JDK's classes. For a class that verifies, the engine's other
- * analyses have to succeed and to agree with each other. */
+/* Fuzzes the verifiers, against the input's other classes and the JDK's classes. For a class that verifies, the
+ * engine's other analyses have to succeed and to agree with each other. */
 #include "fuzz/class_path.h"
+#include "fuzz/mutate/input.h"
 #include "vm/flow/depths.h"
 #include "vm/flow/frames.h"
 #include "vm/flow/kinds.h"
@@ -61,11 +62,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static ClassPath jdk;
     if (!jdk.image) jdk = class_path_of_jdk();
     ClassPath path = {.parent = &jdk};
-    ClassError error;
-    const ClassFile *file = classfile_parse(&path.arena, (Bytes){data, size}, 0, &error);
-    if (file) class_path_add(&path, file->name, file->bytes);
-    PathClass *klass = file ? class_path_load(&path, file->name, &error) : NULL;
-    if (klass) try_class(klass);
+    Case input = {0};
+    input_read((Bytes){data, size}, &input);
+    VEC_FOREACH (member, input.classes) class_path_add(&path, member->name, member->bytes);
+    VEC_FOREACH (member, input.classes) {
+        ClassError error;
+        PathClass *klass = class_path_load(&path, member->name, &error);
+        if (klass) try_class(klass);
+    }
     class_path_free(&path);
+    case_free(&input);
     return 0;
 }

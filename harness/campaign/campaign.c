@@ -2,6 +2,7 @@
 
 #include "harness/campaign/progress.h"
 #include "harness/cli/console.h"
+#include "harness/findings/checked.h"
 #include "harness/findings/intake.h"
 #include "harness/report/reports.h"
 #include "harness/store/known.h"
@@ -22,6 +23,7 @@ struct Campaign {
     const char *out;
     json_t *known;
     Intake *intake;
+    CheckedVms *checked;
     Tally *tally;
     double start;
     GMutex lock; /* of the rest */
@@ -72,11 +74,6 @@ void campaign_fail(Campaign *campaign, GError *error) {
     if (!campaign->failure) campaign->failure = error;
 }
 
-const Jvm *campaign_add_jvm(Campaign *campaign, const char *name, GError **error) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&campaign->lock);
-    return panel_add_jvm(campaign->panel, name, error);
-}
-
 void campaign_count_executed(Campaign *campaign, uint64_t count) { tally_add(campaign->tally, NULL, "cases", count); }
 
 void campaign_count_discarded(Campaign *campaign, const char *reason, uint64_t count) {
@@ -106,6 +103,14 @@ static Judgement submit(Campaign *campaign, Submit *path, const Specimen *specim
     return judgement;
 }
 
+/* A program that only differs is not run again, as that could take long. */
+static bool may_be_memory_fault(const Suspect *suspect) {
+    Judgement judgement = suspect_judgement(suspect);
+    return suspect->subject->kind == JVM_OWN && !g_str_has_prefix(suspect->subject->name, CHECKED_SUBJECT) &&
+           !judgement.oracle_at_fault &&
+           (judgement.verdict == VERDICT_CRASH || (judgement.verdict == VERDICT_DIFFER && !suspect->trial.main_class));
+}
+
 static Judgement settle(Campaign *campaign, Bench *bench, const Specimen *specimen, const Trial *trial,
                         const Outcome *expected, const Witness *witness) {
     Judgement judgement = witness->judgement;
@@ -119,6 +124,7 @@ static Judgement settle(Campaign *campaign, Bench *bench, const Specimen *specim
         suspect_replace(&suspect, &fresh);
     }
     if (!verdict_is_fault(suspect_verdict(&suspect))) return suspect_judgement(&suspect);
+    if (may_be_memory_fault(&suspect)) checked_vms_take(campaign->checked, &suspect);
     return submit(campaign, intake_submit, specimen, &suspect);
 }
 
@@ -153,21 +159,24 @@ void campaign_compare(Campaign *campaign, Bench *bench, const Specimen *specimen
     }
 }
 
-void campaign_submit_crash(Campaign *campaign, Bench *bench, const Specimen *specimen, const char *log,
-                           const Jvm *checked_vm) {
-    const Panel *panel = campaign->panel;
-    Trial trial = trial_of(campaign, specimen);
-    trial.interruptible = false;
-    g_auto(Suspect) suspect = {0};
-    for (size_t i = checked_vm ? 0 : 1; i <= panel->subjects.count; i++) {
-        g_auto(Suspect) tried =
-            suspect_retry(&(Suspect){.bench = bench, .subject = i ? panel->subjects.items[i - 1] : checked_vm}, &trial);
-        if (suspect_verdict(&tried) == VERDICT_CRASH) {
-            submit(campaign, intake_submit, specimen, &tried);
-            return;
-        }
-        if (!suspect.bench) suspect_replace(&suspect, &tried);
+void campaign_check_memory(Campaign *campaign, Bench *bench, const Specimen *specimen) {
+    bool is_own = false;
+    VEC_FOREACH (subject, campaign->panel->subjects) is_own |= (*subject)->kind == JVM_OWN;
+    g_auto(Suspect) suspect = {.bench = bench, .trial = trial_of(campaign, specimen)};
+    if (is_own && checked_vms_crash(campaign->checked, bench, &suspect.trial) &&
+        checked_vms_take(campaign->checked, &suspect))
+        submit(campaign, intake_submit, specimen, &suspect);
+}
+
+void campaign_submit_crash(Campaign *campaign, Bench *bench, const Specimen *specimen, const char *log) {
+    g_auto(Suspect) suspect = {.bench = bench, .trial = trial_of(campaign, specimen)};
+    suspect.trial.interruptible = false;
+    if (checked_vms_take(campaign->checked, &suspect)) {
+        submit(campaign, intake_submit, specimen, &suspect);
+        return;
     }
+    suspect.subject = campaign->panel->subjects.items[0];
+    suspect = suspect_retry(&suspect, &suspect.trial);
     Witness *witness = suspect.comparison.witnesses;
     outcome_clear(&witness->outcome);
     g_autofree char *text = g_utf8_make_valid(log, -1);
@@ -212,6 +221,7 @@ Campaign *campaign_open(Panel *panel, const CampaignSettings *settings, GError *
                    .out = out,
                    .known = known,
                    .intake = intake_new(&(IntakeOptions){out, settings->command, known, minimize, !settings->fuzzes}),
+                   .checked = checked_vms_new(panel),
                    .tally = tally_new(settings->command, panel),
                    .start = clock_seconds(),
                    .closing = g_async_queue_new()};
@@ -250,6 +260,7 @@ Status campaign_close(Campaign *campaign, GError **error) {
     if (campaign->failure) g_propagate_error(error, campaign->failure);
     g_async_queue_unref(campaign->closing);
     intake_free(campaign->intake);
+    checked_vms_free(campaign->checked);
     tally_free(campaign->tally);
     json_decref(campaign->known);
     g_free(campaign);

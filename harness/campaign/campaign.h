@@ -21,13 +21,11 @@ void campaign_fail(Campaign *campaign, GError *error);
  * crash or hang, which can take seconds. Give it a hundred or so at a time. `judgements` may be NULL. */
 void campaign_compare(Campaign *campaign, Bench *bench, const Specimen *specimens, size_t count, Judgement *judgements);
 
-/* Takes a case that crashed an engine's own copy of the VM, which printed `log`. It is reduced on `checked_vm`, a JVM
- * from campaign_add_jvm that has the engine's sanitizers, or NULL; or else on the first subject that it crashes too. If
- * it crashes none, it is kept as it is, under the signature of the log. */
-void campaign_submit_crash(Campaign *campaign, Bench *bench, const Specimen *specimen, const char *log,
-                           const Jvm *checked_vm);
-/* As panel_add_jvm. */
-const Jvm *campaign_add_jvm(Campaign *campaign, const char *name, GError **error);
+/* If a subject is our VM, runs the specimen under sanitizers too, and makes a finding of a crash. */
+void campaign_check_memory(Campaign *campaign, Bench *bench, const Specimen *specimen);
+/* Takes a case that crashed an engine's own copy of the VM, which printed `log`. It is reduced on the checked VM. If it
+ * does not crash that, it is kept as it is, under the signature of the log. */
+void campaign_submit_crash(Campaign *campaign, Bench *bench, const Specimen *specimen, const char *log);
 
 /* Counts further cases that an engine executed, and did not pass to campaign_compare. */
 void campaign_count_executed(Campaign *campaign, uint64_t count);

@@ -72,9 +72,15 @@ static bool tells_nothing(const char *function) {
                                 function, 0, 0);
 }
 
+/* A fault in our VM is the same whoever calls the function, and each step is called by many handlers. Only a helper in
+ * vm/base or in another header needs its caller named. */
+static bool is_own_place(const char *source) {
+    return g_regex_match_simple("\\bvm/((?!base/)(\\w+/){1,2}\\w+\\.c|interp/steps/\\w+\\.h):\\d", source, 0, 0);
+}
+
 static char *top_frames(const char *log) {
-    static const char frame[] = "^(?| +#\\d+ 0x[0-9a-f]+ in ([^\\s(]+)" /* a sanitizer's */
-                                "|[VC]  \\[[^\\]]*\\] +([^\\s(+]+)"     /* HotSpot's, with a symbol */
+    static const char frame[] = "^(?| +#\\d+ 0x[0-9a-f]+ in ([^\\s(]+)(.*)" /* a sanitizer's */
+                                "|[VC]  \\[[^\\]]*\\] +([^\\s(+]+)"         /* HotSpot's, with a symbol */
                                 "|[VC]  \\[([^\\]+]+\\+0x[0-9a-f]+)\\])";
     g_autoptr(GRegex) regex = g_regex_new(frame, G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
@@ -83,7 +89,10 @@ static char *top_frames(const char *log) {
     for (g_regex_match(regex, log, 0, &match); g_match_info_matches(match) && count < FRAMES_IN_A_PLACE;
          g_match_info_next(match, NULL)) {
         g_autofree char *function = g_match_info_fetch(match, 1);
-        if (!tells_nothing(function)) g_string_append_printf(frames, count++ ? " < %s" : "%s", function);
+        g_autofree char *source = g_match_info_fetch(match, 2);
+        if (tells_nothing(function)) continue;
+        g_string_append_printf(frames, count++ ? " < %s" : "%s", function);
+        if (source && is_own_place(source)) break;
     }
     return g_string_free(frames, count == 0);
 }

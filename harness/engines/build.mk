@@ -44,9 +44,11 @@ $(ENGINES)/class.dict: $(call in_targets,dictionary) $(BUILD)/obj/libtools.a
 	$(call step,GEN)$(LINK) $^ $(TOOL_LIBS) -o $(<:.o=) && $(<:.o=) >$@
 
 CASE_TARGET := $(call objects,harness/engines/target) $(BUILD)/obj/libtools.a $(CHECKED_VM)
-CLASS_TARGET := $(call checked,$(ANALYSIS_OBJECTS) $(BUILD)/obj/fuzz/class_path.o) $(call in_targets,feedback)
-FOR_LIBFUZZER := $(call in_targets,for_libfuzzer sanitizer_options) $(MUTATOR)
-FOR_AFL := $(call in_targets,for_afl sanitizer_options)
+CLASS_TARGET := $(call checked,$(ANALYSIS_OBJECTS) $(BUILD)/obj/fuzz/class_path.o) $(call in_targets,feedback) \
+	$(BUILD)/obj/libtools.a
+SANITIZER_OPTIONS := $(BUILD)/obj/vm/launch/sanitizers.o
+FOR_LIBFUZZER := $(SANITIZER_OPTIONS) $(call in_targets,for_libfuzzer) $(MUTATOR)
+FOR_AFL := $(SANITIZER_OPTIONS) $(call in_targets,for_afl)
 LINK_TARGET = $(LINK) $(ENGINE_FLAGS) $(TO_FEEDBACK) $^ -Wl,--as-needed $(TOOL_LIBS) \
 	-Wl,-rpath,'$$ORIGIN/checked/lib/jvmdiff:$$ORIGIN' -o $@
 WITH_AFL = $(call wrapped,LLVMFuzzerTestOneInput) $(AFL_LIB)/libAFLDriver.a $(AFL_LIB)/afl-compiler-rt.o

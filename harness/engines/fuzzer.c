@@ -30,7 +30,8 @@ GStrvBuilder *session_begin_command(const Session *session) {
     g_autofree char *without = features_format(session->generator.without);
     /* AFL++ insists on the first two options. The harness runs a case that crashed once more, and that names the
      * frames. */
-    g_strv_builder_add_many(command, "/usr/bin/env", "ASAN_OPTIONS=abort_on_error=1:symbolize=0:log_path=" REPORT_FILE,
+    g_strv_builder_add_many(command, "/usr/bin/env",
+                            "ASAN_OPTIONS=abort_on_error=1:symbolize=0:malloc_context_size=0:log_path=" REPORT_FILE,
                             "TMPDIR=.", NULL);
     command_add_format(command, DONORS_VARIABLE "=%s", session->has_donors ? DONORS_FILE : "");
     command_add_format(command, VERSION_VARIABLE "=%u", session->generator.class_version);

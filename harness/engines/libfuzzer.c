@@ -5,7 +5,7 @@
 
 /* Instances share the queue, and each takes in what the others add. The harness watches the memory. */
 static void add_command(GStrvBuilder *command, const char *target, const Instance *instance) {
-    g_strv_builder_add_many(command, target, "-rss_limit_mb=0", "-verbosity=0", "-print_funcs=0",
+    g_strv_builder_add_many(command, target, "-rss_limit_mb=0", "-verbosity=0", "-print_funcs=0", "-entropic=0",
                             "-create_missing_dirs=1", NULL);
     command_add_format(command, "-seed=%u", instance->seed);
     command_add_format(command, "-timeout=%u", instance->timeout_seconds);

@@ -129,37 +129,30 @@ static size_t compare_batch(Supervisor *self, bool with_samples) {
     return count;
 }
 
-static const Jvm *checked_vm(Session *session, GError **error) {
-    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&session->lock);
-    if (!session->checked_vm) session->checked_vm = campaign_add_jvm(session->campaign, CHECKED_SUBJECT, error);
-    return session->checked_vm;
-}
-
 /* A target leaves no report if it was killed for taking too long. The comparison then shows whether that was a hang. */
-static bool examine_victim(Supervisor *self, const Letter *letter, GError **error) {
+static void examine_victim(Supervisor *self, const Letter *letter) {
     Session *session = self->session;
     Bytes input = {letter->input, letter->length};
     Case victim = {0};
     corpus_remove(session->corpus, input);
     self->fruitless_starts = 0;
-    if (!read_input(input, &victim)) return true;
+    if (!read_input(input, &victim)) return;
     g_autofree char *path = g_strdup_printf("%s/" REPORT_FILE ".%d", session->scratch, letter->process), *report = NULL;
     g_file_get_contents(path, &report, NULL, NULL);
     unlink(path);
     bool crashed = report && !strstr(report, "libFuzzer: timeout") &&
                    shows_crash(&(Outcome){.ending = ENDING_EXITED, .status = 1, .log = report});
-    const Jvm *jvm = crashed ? checked_vm(session, error) : NULL;
     Specimen specimen = specimen_of(self, &victim);
-    if (jvm) campaign_submit_crash(session->campaign, self->bench, &specimen, report, jvm);
-    if (!crashed) campaign_compare(session->campaign, self->bench, &specimen, 1, NULL);
+    if (crashed)
+        campaign_submit_crash(session->campaign, self->bench, &specimen, report);
+    else
+        campaign_compare(session->campaign, self->bench, &specimen, 1, NULL);
     case_free(&victim);
-    return jvm || !crashed;
 }
 
-static bool examine_victims(Supervisor *self, GError **error) {
+static void examine_victims(Supervisor *self) {
     for (int i = 0; i < VICTIM_SLOTS && mailbox_take_victim(self->mailbox, &self->letter); i++)
-        if (!examine_victim(self, &self->letter, error)) return false;
-    return true;
+        examine_victim(self, &self->letter);
 }
 
 static bool give_up(const Supervisor *self, GError **error) {
@@ -177,7 +170,7 @@ static bool tend(Supervisor *self, double pause, GError **error) {
         return true;
     mailbox_recover(self->mailbox);
     count_executions(self, false);
-    if (!examine_victims(self, error)) return false;
+    examine_victims(self);
     return self->fruitless_starts >= MOST_FRUITLESS_STARTS ? give_up(self, error) : start(self, error);
 }
 
@@ -199,10 +192,12 @@ static bool supervise(Supervisor *self, GError **error) {
         size_t wanted = self->batch_size;
         bool has_more = compare_batch(self, true) == wanted;
         count_executions(self, false);
-        if (!examine_victims(self, error) || !tend(self, has_more ? 0 : PAUSE_SECONDS, error)) return false;
+        examine_victims(self);
+        if (!tend(self, has_more ? 0 : PAUSE_SECONDS, error)) return false;
     }
     stop(self);
-    if (!collect(self, self->queue, error) || !examine_victims(self, error)) return false;
+    if (!collect(self, self->queue, error)) return false;
+    examine_victims(self);
     for (double end = clock_seconds() + STOP_SECONDS;
          !interrupt_requested() && clock_seconds() < end && compare_batch(self, false);)
         continue;

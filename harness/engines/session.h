@@ -13,7 +13,6 @@ typedef struct {
     char *scratch, *target;
     bool has_donors;
     Corpus *corpus;
-    const Jvm *checked_vm;
     unsigned instance_count;
     GMutex lock;
     GHashTable *collected; /* the paths of the queue's files that have been taken */

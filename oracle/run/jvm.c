@@ -22,6 +22,7 @@ const Preset presets[] = {
     {"vm:plain", "the same, one step for each bytecode, checking frame limits", JVM_OWN, MEMORY " -Xplain", false},
     {"vm:gcstress", "the same, collecting at every allocation", JVM_OWN, MEMORY " -Xgcstress", false},
     {CHECKED_SUBJECT, "the same, built with ASan and UBSan", JVM_OWN, MEMORY, false},
+    {CHECKED_SUBJECT "-plain", "vm:plain, built with ASan and UBSan", JVM_OWN, MEMORY " -Xplain", false},
     {"hotspot", "OpenJDK 17, which interprets generated cases", JVM_HOTSPOT,
      HOTSPOT " -XX:TieredStopAtLevel=1" INTERPRETING_CASES, false},
     {"hotspot:int", "OpenJDK 17, interpreting everything", JVM_HOTSPOT, HOTSPOT " -Xint", false},
@@ -43,7 +44,7 @@ const Preset *preset_find(const char *name) {
 static char *preset_command_line(const Preset *preset, bool among_presets) {
     bool hotspot = preset->kind == JVM_HOTSPOT;
     const char *own =
-        g_str_equal(preset->name, CHECKED_SUBJECT) ? "lib/jvmdiff/checked/bin/jvmdiff-java" : "bin/jvmdiff-java";
+        g_str_has_prefix(preset->name, CHECKED_SUBJECT) ? "lib/jvmdiff/checked/bin/jvmdiff-java" : "bin/jvmdiff-java";
     g_autofree char *program = hotspot ? g_strdup(JDK_HOME "/bin/java") : installed_path(own);
     g_autofree char *quoted = g_shell_quote(program);
     return g_strjoin(" ", quoted, preset->flags, hotspot && among_presets ? EXACT_MATH : NULL, NULL);

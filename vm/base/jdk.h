@@ -6,3 +6,7 @@
 #define JDK_IS_MISSING                                                                                                 \
     "OpenJDK 17 is not in " JDK_HOME ". On Debian, install openjdk-17-jdk-headless; if it is in another folder, "      \
     "build again with `make JDK=FOLDER`"
+
+/* JDK_HOME as an absolute path, which lives for ever. Fuzz targets that carry their own JDK are built with one that is
+ * relative to the program's folder. */
+const char *jdk_home(void);

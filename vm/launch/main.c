@@ -34,15 +34,6 @@ static void *launcher;
 
 #define ALTERNATE_VM "-XXaltjvm="
 
-#if __has_feature(address_sanitizer)
-/* A JVM ends with its memory in use, and turns a failed allocation into an OutOfMemoryError. Its checks of the C stack
- * need locals to lie on that stack. */
-JNIEXPORT const char *__asan_default_options(void); // NOLINT(bugprone-reserved-identifier,cert-dcl*)
-JNIEXPORT const char *__asan_default_options(void) {
-    return "detect_leaks=0:allocator_may_return_null=1:detect_stack_use_after_return=0";
-}
-#endif
-
 static char *alternate_vm_option(void) {
     char *executable = realpath("/proc/self/exe", NULL);
     if (!executable) fatal("cannot find this program through /proc/self/exe");

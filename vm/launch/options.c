@@ -1,5 +1,6 @@
 #include "vm/launch/options.h"
 
+#include "vm/base/jdk.h"
 #include "vm/launch/machine.h"
 #include "vm/vm.h"
 
@@ -258,12 +259,12 @@ static const char *library_path(void) {
 
 static void set_defaults(void) {
     Options *options = &vm.options;
-    options->java_home = JDK_HOME;
+    options->java_home = jdk_home();
     options->stack_size = DEFAULT_STACK_SIZE;
     options->trace.steps = DEFAULT_TRACE_STEPS;
     const Property properties[] = {
-        {"java.home", JDK_HOME},
-        {"sun.boot.library.path", JDK_HOME "/lib"},
+        {"java.home", jdk_home()},
+        {"sun.boot.library.path", arena_format(&options->arena, "%s/lib", jdk_home())},
         {"java.library.path", library_path()},
         {"java.class.path", ""},
         {"java.vm.specification.name", "Java Virtual Machine Specification"},

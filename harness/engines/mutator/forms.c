@@ -1,7 +1,7 @@
 #include "harness/engines/mutator/forms.h"
 
-#include "fuzz/model/outline.h"
 #include "fuzz/mutate/contain.h"
+#include "fuzz/mutate/input.h"
 #include "fuzz/mutate/reach.h"
 #include "oracle/drive/driver.h"
 #include "oracle/files.h"
@@ -12,13 +12,7 @@
 
 #define CLASS_EXTENSION ".class"
 
-static void read_class(Bytes input, Case *out) {
-    Outline outline = outline_class(&out->arena, input);
-    const char *name = outline.header_at
-                           ? outline_class_name(&out->arena, &outline, read_u2(input.data + outline.header_at + 2))
-                           : NULL;
-    case_add(out, name ? name : "T0", input);
-}
+enum { JAR_MAGIC = 0x504b0304, SHORTEST_CLASS = 8 };
 
 /* The driver is left out, to be written anew. */
 static void read_jar(Bytes input, Case *out) {
@@ -32,16 +26,12 @@ static void read_jar(Bytes input, Case *out) {
 }
 
 Form form_read(Bytes input, Case *out) {
-    if (input.length >= 4 && read_u4(input.data) == 0x504b0304) {
+    if (input.length >= 4 && read_u4(input.data) == JAR_MAGIC) {
         read_jar(input, out);
         return FORM_JAR;
     }
-    if (input.length >= 4 && read_u4(input.data) == CLASS_MAGIC) {
-        read_class(input, out);
-        return FORM_CLASS;
-    }
-    if (!case_unpack(input, out)) case_free(out);
-    return FORM_PACKED;
+    /* An engine without seeds starts from a byte or two. */
+    return input.length < SHORTEST_CLASS || input_read(input, out) ? FORM_PACKED : FORM_CLASS;
 }
 
 /* Entries are stored as they are and have no date, so that the same case gives the same bytes. */

@@ -1,12 +1,13 @@
-/* The whole-case fuzz target: an input is a packed case, whose classes are loaded and called as a campaign does. */
-#include "fuzz/model/pack.h"
+/* The whole-case fuzz target: the classes of an input are loaded and called as a campaign does. */
 #include "fuzz/mutate/contain.h"
+#include "fuzz/mutate/input.h"
 #include "fuzz/mutate/reach.h"
 #include "fuzz/targets/feedback.h"
 #include "fuzz/targets/watch.h"
 #include "harness/engines/mailbox.h"
 #include "harness/engines/target/embedded.h"
 #include "oracle/drive/driver.h"
+#include "vm/classfile/classfile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -43,7 +44,8 @@ static Mailbox *start(void) {
 }
 
 static void run_input(Bytes input, Case *test_case, Case *drivers) {
-    if (input.length > LONGEST_INPUT || !case_unpack(input, test_case)) return;
+    if (input.length > LONGEST_INPUT) return;
+    if (!input_read(input, test_case) && (input.length < 4 || read_u4(input.data) != CLASS_MAGIC)) return;
     Mailbox *mailbox = start();
     bool runs = case_contain(test_case) &&
                 driver_write(&(Trial){.classes = test_case, .depth = DEPTH_QUICK}, false, drivers, NULL);
