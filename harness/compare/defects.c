@@ -37,13 +37,31 @@ bool is_verifiers(const ClassError *defect) {
     return g_strcmp0(defect->rule, "arguments_fit_locals") == 0;
 }
 
-static bool has_method_failing_with(PathClass *klass, const char *error_name) {
+/* A class path does not judge whether a class may extend its supertypes. So a method whose verification loads another
+ * class of the case is taken to be able to fail in the ways that this can. */
+static bool method_may_fail_with(const Case *classes, const char *name, uint32_t index, const char *error_name) {
+    ClassPath path = open_path(classes);
     ClassError defect;
-    for (uint32_t i = 0; i < class_path_file(klass)->method_count; i++) {
-        if (class_path_verify_method(klass, i, &defect)) continue;
-        if (g_str_equal(strrchr(defect.exception, '/') + 1, error_name)) return true;
+    PathClass *klass = class_path_load(&path, name, &defect);
+    size_t loaded = path.requests.count;
+    bool may =
+        !class_path_verify_method(klass, index, &defect) && g_str_equal(strrchr(defect.exception, '/') + 1, error_name);
+    if (g_str_equal(error_name, "IncompatibleClassChangeError") || g_str_equal(error_name, "IllegalAccessError"))
+        for (size_t i = loaded; i < path.requests.count; i++) may |= case_find(classes, path.requests.items[i]) != NULL;
+    class_path_free(&path);
+    return may;
+}
+
+static bool has_two_such_methods(const Case *classes, const ClassFile *file, const char *first, const char *second) {
+    unsigned firsts = 0, seconds = 0, either = 0;
+    for (uint32_t i = 0; i < file->method_count; i++) {
+        bool is_first = method_may_fail_with(classes, file->name, i, first);
+        bool is_second = method_may_fail_with(classes, file->name, i, second);
+        firsts += is_first;
+        seconds += is_second;
+        either += is_first || is_second;
     }
-    return false;
+    return firsts && seconds && either > 1;
 }
 
 bool fails_verification_both_ways(const Case *classes, const char *first, const char *second) {
@@ -52,7 +70,7 @@ bool fails_verification_both_ways(const Case *classes, const char *first, const 
     VEC_FOREACH (member, classes->classes) {
         ClassError ignored;
         PathClass *klass = found ? NULL : class_path_load(&path, member->name, &ignored);
-        found |= klass && has_method_failing_with(klass, first) && has_method_failing_with(klass, second);
+        found |= klass && has_two_such_methods(classes, class_path_file(klass), first, second);
     }
     class_path_free(&path);
     return found;

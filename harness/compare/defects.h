@@ -10,7 +10,7 @@ bool class_defect(const Case *classes, const char *name, ClassError *defect);
 /* Whether the specification has verification find it, and not format checking or the rest of linking. */
 bool is_verifiers(const ClassError *defect);
 
-/* Whether one class has a method that fails verification with the first error, and another that fails with the second.
+/* Whether one class has a method that may fail verification with the first error, and another with the second.
  * The errors go by their simple names. */
 bool fails_verification_both_ways(const Case *classes, const char *first, const char *second);
 
