@@ -7,8 +7,7 @@ CHECKED_VM := $(ENGINES)/checked/lib/jvmdiff/libjvm.so
 MUTATOR := $(ENGINES)/libjvmdiff-mutator.so
 
 ENGINE_FLAGS = $(if $(ENGINE_SANITIZE),-fsanitize=$(ENGINE_SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-EDGE_FLAGS ?= -fsanitize-coverage=trace-pc-guard,pc-table
-LIBFUZZER ?= -fsanitize=fuzzer
+EDGE_FLAGS := -fsanitize-coverage=trace-pc-guard,pc-table
 wrapped = $(foreach symbol,$(1),-Xlinker --wrap=$(symbol))
 TO_FEEDBACK := $(call wrapped,$(addprefix __sanitizer_cov_,trace_pc_guard trace_pc_guard_init pcs_init))
 TO_WATCH = $(call wrapped,$(shell sed -n 's/^WRAP(\(.*\));/\1/p' fuzz/targets/watch.c))
@@ -16,22 +15,24 @@ TO_WATCH = $(call wrapped,$(shell sed -n 's/^WRAP(\(.*\));/\1/p' fuzz/targets/wa
 checked = $(patsubst $(BUILD)/obj/%,$(BUILD)/checked/%,$(1))
 in_targets = $(patsubst %,$(BUILD)/obj/fuzz/targets/%.o,$(1))
 
+WATCH_OBJECTS := $(call in_targets,feedback watch behaviour)
 ENGINE_FILES := $(foreach target,case parse verify,$(ENGINES)/$(target)-libfuzzer $(ENGINES)/$(target)-afl) \
 	$(CHECKED_VM) $(ENGINES)/checked/bin/jvmdiff-java $(MUTATOR) $(ENGINES)/class.dict
 
 # They take as long to build as all the rest, so `make test-programs` only compiles what hooks into the VM.
 .PHONY: engines
 engines: $(ENGINE_FILES)
-all: $(if $(filter test-programs,$(MAKECMDGOALS)),$(call in_targets,watch behaviour),engines)
+all: $(if $(filter test-programs,$(MAKECMDGOALS)),$(WATCH_OBJECTS),engines)
 
 # Edges count in the parts that a class file steers. Elsewhere they would go with the timing of collections and threads.
 $(BUILD)/checked/%.o: %.c
 	$(call step,CC)$(CC) $(COMPILE_FLAGS) $(CFLAGS) -gline-tables-only $(ENGINE_FLAGS) \
 		$(if $(filter vm/classfile/% vm/flow/% vm/classes/% vm/interp/%,$<),$(EDGE_FLAGS)) -MMD -MP -c $< -o $@
 
-$(CHECKED_VM): $(call checked,$(VM_OBJECTS)) $(call in_targets,feedback watch behaviour) fuzz/targets/exports.map
-	$(call step,LINK)$(LINK) $(ENGINE_FLAGS) -shared $(VM_EXPORTS) -Wl,--version-script=fuzz/targets/exports.map \
-		$(TO_FEEDBACK) $(TO_WATCH) $(filter %.o,$^) $(VM_LIBS) -o $@
+LINK_WATCHED_VM = $(LINK) -shared $(VM_EXPORTS) -Wl,--version-script=fuzz/targets/exports.map $(TO_WATCH) \
+	$(filter %.o,$^) $(VM_LIBS) -o $@
+$(CHECKED_VM): $(call checked,$(VM_OBJECTS)) $(WATCH_OBJECTS) fuzz/targets/exports.map
+	$(call step,LINK)$(LINK_WATCHED_VM) $(ENGINE_FLAGS) $(TO_FEEDBACK)
 
 $(ENGINES)/checked/bin/jvmdiff-java: $(call checked,$(LAUNCHER_OBJECTS)) | $(CHECKED_VM)
 	$(call step,LINK)$(LINK) $(ENGINE_FLAGS) $^ -o $@
@@ -54,11 +55,11 @@ LINK_TARGET = $(LINK) $(ENGINE_FLAGS) $(TO_FEEDBACK) $^ -Wl,--as-needed $(TOOL_L
 WITH_AFL = $(call wrapped,LLVMFuzzerTestOneInput) $(AFL_LIB)/libAFLDriver.a $(AFL_LIB)/afl-compiler-rt.o
 
 $(ENGINES)/case-libfuzzer: $(CASE_TARGET) $(FOR_LIBFUZZER)
-	$(call step,LINK)$(LINK_TARGET) $(LIBFUZZER)
+	$(call step,LINK)$(LINK_TARGET) -fsanitize=fuzzer
 $(ENGINES)/case-afl: $(CASE_TARGET) $(FOR_AFL)
 	$(call step,LINK)$(LINK_TARGET) $(WITH_AFL)
 $(ENGINES)/%-libfuzzer: $(BUILD)/checked/fuzz/targets/%.o $(CLASS_TARGET) $(FOR_LIBFUZZER)
-	$(call step,LINK)$(LINK_TARGET) $(LIBFUZZER)
+	$(call step,LINK)$(LINK_TARGET) -fsanitize=fuzzer
 $(ENGINES)/%-afl: $(BUILD)/checked/fuzz/targets/%.o $(CLASS_TARGET) $(FOR_AFL)
 	$(call step,LINK)$(LINK_TARGET) $(WITH_AFL)
 

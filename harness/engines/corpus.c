@@ -39,15 +39,16 @@ static bool resume(Corpus *corpus, GError **error) {
 }
 
 Corpus *corpus_open(const char *out, const GenOptions *options, const char *pool, GError **error) {
-    g_autoptr(Corpus) corpus = g_new0(Corpus, 1);
+    Corpus *corpus = g_new0(Corpus, 1);
     corpus->folder = g_build_filename(out, "corpus", NULL);
     corpus->pool = g_strdup(pool);
     corpus->prefix = options->class_version || options->without
                          ? g_strdup_printf("%u-%" G_GINT64_MODIFIER "x-", options->class_version, options->without)
                          : g_strdup("");
     corpus->names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    bool opened = make_folder(corpus->folder, error) && make_folder(pool, error) && resume(corpus, error);
-    return opened ? g_steal_pointer(&corpus) : NULL;
+    if (make_folder(corpus->folder, error) && make_folder(pool, error) && resume(corpus, error)) return corpus;
+    corpus_free(corpus);
+    return NULL;
 }
 
 void corpus_free(Corpus *corpus) {

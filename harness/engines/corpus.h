@@ -10,7 +10,6 @@ typedef struct Corpus Corpus;
 /* Also keeps a copy of each input in the folder `pool`, for the engines to read. Returns NULL on failure. */
 Corpus *corpus_open(const char *out, const GenOptions *options, const char *pool, GError **error);
 void corpus_free(Corpus *corpus);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Corpus, corpus_free)
 
 /* Any thread may call these three. */
 bool corpus_add(Corpus *corpus, Bytes input, GError **error);

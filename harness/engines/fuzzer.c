@@ -11,10 +11,11 @@
 #include "oracle/files.h"
 #include "oracle/process/interrupt.h"
 
-enum { SEED_COUNT = 64, MOST_DONOR_BYTES = 32 << 20, PRUNING_SECONDS = 120 };
+enum { SEED_COUNT = 64, MOST_DONOR_BYTES = 32 << 20, PRUNING_SECONDS = 120, MOST_PRUNING_STARTS = 10 };
 
 #define PRUNED_FOLDER "pruned"
 #define PRUNER "./pruner"
+#define MERGED "MERGE-OUTER: successful in "
 
 void command_add_format(GStrvBuilder *command, const char *format, ...) {
     va_list arguments;
@@ -104,10 +105,11 @@ static bool prune(Session *session, GError **error) {
         return false;
     Wait wait = {.deadline = clock_seconds() + PRUNING_SECONDS, .interruptible = true};
     bool ended = process_wait(&process, &wait) == PROCESS_ENDED && process.wait_status == 0;
-    /* It starts again after an input that crashes, and may then lose good ones with the bad. */
-    if (ended && !strstr(process.errors->str, "MERGE-OUTER: attempt 2"))
+    /* It drops an input that crashes, and starts again. If many do, they are worth more once the VM is mended. */
+    const char *attempts = strstr(process.errors->str, MERGED);
+    if (ended && attempts && strtoul(attempts + strlen(MERGED), NULL, 10) <= MOST_PRUNING_STARTS)
         return corpus_keep_only(session->corpus, pruned, error);
-    if (!interrupt_requested()) console_problem("the corpus is not pruned, as an input crashed or the time ran out");
+    if (!interrupt_requested()) console_problem("the corpus is not pruned, as inputs crashed or the time ran out");
     return true;
 }
 
@@ -129,10 +131,12 @@ bool fuzzer_run(const Fuzzer *fuzzer, Campaign *campaign, const FuzzSettings *se
                        .generator = settings_generator(settings, settings->newest_version - OLDEST_CLASS_VERSION),
                        .target = installed_path(fuzzer->target),
                        .instance_count = (campaign_panel(campaign)->jobs + 1) / 2,
-                       .collected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+                       .collected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+                       .crash_sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     bool ran = run_session(&session, error);
     if (session.corpus) corpus_free(session.corpus);
     g_hash_table_unref(session.collected);
+    g_hash_table_unref(session.crash_sites);
     g_free(session.scratch);
     g_free(session.target);
     return ran;

@@ -14,6 +14,7 @@ enum {
     BOOT_SECONDS = 20, /* the first input of a process waits for the VM to start */
     STOP_SECONDS = 5,
     MOST_FRUITLESS_STARTS = 3,
+    MOST_VICTIMS_OF_A_SITE = 4,
 };
 static const double PAUSE_SECONDS = 0.02, COLLECTION_SECONDS = 1, BATCH_SECONDS = 0.25;
 
@@ -129,6 +130,20 @@ static size_t compare_batch(Supervisor *self, bool with_samples) {
     return count;
 }
 
+/* Each look at a crash costs the start of a JVM, so a frequent one would leave no time for anything else. Its site is
+ * the offsets of its top frames, as the report has no names. */
+static bool is_worn_site(Session *session, const char *report) {
+    g_autoptr(GRegex) regex =
+        g_regex_new("libjvm\\.so\\+(0x\\w+).*?libjvm\\.so\\+(0x\\w+)", G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    if (!g_regex_match(regex, report, 0, &match)) return false;
+    char *site = g_match_info_expand_references(match, "\\1 \\2", NULL);
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&session->lock);
+    unsigned victims = GPOINTER_TO_UINT(g_hash_table_lookup(session->crash_sites, site)) + 1;
+    g_hash_table_insert(session->crash_sites, site, GUINT_TO_POINTER(victims));
+    return victims > MOST_VICTIMS_OF_A_SITE;
+}
+
 /* A target leaves no report if it was killed for taking too long. The comparison then shows whether that was a hang. */
 static void examine_victim(Supervisor *self, const Letter *letter) {
     Session *session = self->session;
@@ -143,7 +158,9 @@ static void examine_victim(Supervisor *self, const Letter *letter) {
     bool crashed = report && !strstr(report, "libFuzzer: timeout") &&
                    shows_crash(&(Outcome){.ending = ENDING_EXITED, .status = 1, .log = report});
     Specimen specimen = specimen_of(self, &victim);
-    if (crashed)
+    if (crashed && is_worn_site(session, report))
+        campaign_count_discarded(session->campaign, "crashed at a known place", 1);
+    else if (crashed)
         campaign_submit_crash(session->campaign, self->bench, &specimen, report);
     else
         campaign_compare(session->campaign, self->bench, &specimen, 1, NULL);
@@ -183,11 +200,18 @@ static void stop(Supervisor *self) {
     process_clear(&self->process);
 }
 
+/* Comparing the corpus can use up --cases before the target has started. */
+static bool goes_on(const Supervisor *self) {
+    Campaign *campaign = self->session->campaign;
+    return campaign_goes_on(campaign) ||
+           (!self->executed && !interrupt_requested() && campaign_seconds_left(campaign) > 0);
+}
+
 static bool supervise(Supervisor *self, GError **error) {
     Campaign *campaign = self->session->campaign;
     g_autofree char *pool = g_build_filename(self->session->scratch, POOL_FOLDER, NULL);
     if (!start(self, error) || (self->instance.number == 0 && !collect(self, pool, error))) return false;
-    while (campaign_goes_on(campaign)) {
+    while (goes_on(self)) {
         if (clock_seconds() >= self->next_collection && !collect(self, self->queue, error)) return false;
         size_t wanted = self->batch_size;
         bool has_more = compare_batch(self, true) == wanted;
@@ -198,7 +222,7 @@ static bool supervise(Supervisor *self, GError **error) {
     stop(self);
     if (!collect(self, self->queue, error)) return false;
     examine_victims(self);
-    for (double end = clock_seconds() + STOP_SECONDS;
+    for (double end = clock_seconds() + MAX(STOP_SECONDS, campaign_seconds_left(campaign));
          !interrupt_requested() && clock_seconds() < end && compare_batch(self, false);)
         continue;
     count_executions(self, true);

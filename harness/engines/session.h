@@ -15,7 +15,8 @@ typedef struct {
     Corpus *corpus;
     unsigned instance_count;
     GMutex lock;
-    GHashTable *collected; /* the paths of the queue's files that have been taken */
+    GHashTable *collected;   /* the paths of the queue's files that have been taken */
+    GHashTable *crash_sites; /* how many inputs have crashed at each */
 } Session;
 
 #define DONORS_FILE "donors"
