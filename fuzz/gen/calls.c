@@ -137,7 +137,7 @@ static const Routine *pick_routine(Body *body, const Type *result) {
     VEC_FOREACH (routine, program->routines)
         if (can_call(body, *routine, result) && CHANCE(body, 60)) return *routine;
     if (program->spare_routines <= 0) return NULL;
-    int most = CHANCE(program, 5) ? MOST_PARAMETERS : BETWEEN(program, 0, 3);
+    int most = CHANCE(program, 5) ? MOST_PARAMETERS : BETWEEN(program, 0, 4);
     if (!result) return make_routine(body, CHANCE(body, 25) ? &void_type : pick_type(program), most);
     const Type *narrow = pick_primitive_type(program);
     return make_routine(body, result == &int_type && is_narrow(narrow) ? narrow : result, most);

@@ -99,16 +99,34 @@ static const Symbol *static_handle(Arena *arena, const char *owner, const char *
     return symbol_handle(arena, REF_invokeStatic, symbol_member(arena, CONSTANT_Methodref, owner, name, descriptor));
 }
 
+/* The first time, it runs the entry whose instruction is being linked. That links too, and ends first (JVMS 5.4.3). */
+static void emit_reentry(Body *entry, Builder *code) {
+    Program *program = entry->program;
+    const char *entered = add_field(program, program->host, &int_type, true)->name;
+    Label done = new_label(code);
+    emit_member(code, OP_getstatic, program->host->name, entered, "I");
+    emit_jump(code, OP_ifne, done);
+    emit_int(code, 1);
+    emit(code, OP_dup);
+    emit_member(code, OP_putstatic, program->host->name, entered, "I");
+    emit_symbol(code, OP_invokestatic, routine_symbol(program, program->host, entry->routine));
+    emit_pop(code, entry->routine->result->letter);
+    bind_label(code, done);
+}
+
 /* The method logs each call, so it shows how often a JVM links. It may throw, though not on every call: only a
  * LinkageError is remembered (JVMS 5.4.3). */
-static Builder start_bootstrap(Program *program, const char *descriptor, const Symbol **handle) {
+static Builder start_bootstrap(Body *entry, const char *descriptor, const Symbol **handle) {
+    Program *program = entry->program;
     static const char *const failures[] = {"java/lang/Error", "java/lang/LinkageError", "java/lang/RuntimeException"};
     const char *name = fresh_name(program, 'b');
     Builder code = add_plain_method(program, program->host->klass, ACC_PRIVATE | ACC_STATIC, name, descriptor);
     *handle = static_handle(program->arena, program->host->name, name, descriptor);
     emit_int(&code, 1);
     emit_log(program, &code);
-    if (allows(program, FEATURE_EXCEPTIONS) && CHANCE(program, 10)) {
+    bool reenters = CHANCE(program, 10);
+    if (reenters) emit_reentry(entry, &code);
+    if (allows(program, FEATURE_EXCEPTIONS) && CHANCE(program, reenters ? 50 : 10)) {
         Label fine = new_label(&code);
         emit_load_log(program, &code);
         emit_int(&code, 1);
@@ -121,9 +139,10 @@ static Builder start_bootstrap(Program *program, const char *descriptor, const S
     return code;
 }
 
-static const Symbol *add_site_bootstrap(Program *program) {
+static const Symbol *add_site_bootstrap(Body *entry) {
+    Program *program = entry->program;
     const Symbol *handle;
-    Builder code = start_bootstrap(program, "(" LOOKUP_AND_NAME METHOD_TYPE HANDLE ")" CALL_SITE, &handle);
+    Builder code = start_bootstrap(entry, "(" LOOKUP_AND_NAME METHOD_TYPE HANDLE ")" CALL_SITE, &handle);
     const char *site = CHANCE(program, 85) ? "java/lang/invoke/ConstantCallSite" : "java/lang/invoke/MutableCallSite";
     if (CHANCE(program, 2)) {
         emit(&code, OP_aconst_null);
@@ -143,7 +162,7 @@ static const Type *write_own_site(Body *body) {
     if (CHANCE(body, 3)) add_parameter(&target.type, &int_type);
     describe_routine(body->program, &target.type);
     const Symbol *site = symbol_dynamic(body->code->arena, CONSTANT_InvokeDynamic, "site", target.type.descriptor,
-                                        add_site_bootstrap(body->program), &target.symbol, 1);
+                                        add_site_bootstrap(body), &target.symbol, 1);
     for (int left = CHANCE(body, 15) ? 2 : 1; left > 0; left--) {
         push_arguments(body, &target.type);
         emit_symbol(body->code, OP_invokedynamic, site);
@@ -200,14 +219,15 @@ void add_dynamic_call(Program *program) {
 
 /* The bootstrap method returns its argument, which is a constant or another dynamic one. It may declare a type that the
  * JVM has to convert from, or cannot. */
-static const Symbol *make_dynamic_constant(Program *program, const Type *type, int depth) {
+static const Symbol *make_dynamic_constant(Body *entry, const Type *type, int depth) {
+    Program *program = entry->program;
     const Type *given = is_narrow(type) ? &int_type : type;
     if (CHANCE(program, 6)) given = pick_number_type(program);
-    const Symbol *argument = depth < 2 && CHANCE(program, 20) ? make_dynamic_constant(program, given, depth + 1)
+    const Symbol *argument = depth < 2 && CHANCE(program, 20) ? make_dynamic_constant(entry, given, depth + 1)
                                                               : pick_constant(program, given);
     const Type *returned = is_narrow(type) && given == &int_type && CHANCE(program, 90) ? type : given;
     const Symbol *bootstrap;
-    Builder code = start_bootstrap(program,
+    Builder code = start_bootstrap(entry,
                                    arena_format(program->arena, "(" LOOKUP_AND_NAME "Ljava/lang/Class;%s)%s",
                                                 given->descriptor, returned->descriptor),
                                    &bootstrap);
@@ -215,6 +235,11 @@ static const Symbol *make_dynamic_constant(Program *program, const Type *type, i
         emit(&code, OP_aconst_null);
     else
         emit_load(&code, given->letter, 3);
+    /* No two calls give the same. */
+    if (given == &int_type) {
+        emit_load_log(program, &code);
+        emit(&code, OP_iadd);
+    }
     emit_return(&code, returned->letter);
     return symbol_dynamic(program->arena, CONSTANT_Dynamic, "constant", type->descriptor, bootstrap, &argument, 1);
 }
@@ -222,7 +247,7 @@ static const Symbol *make_dynamic_constant(Program *program, const Type *type, i
 /* Two instructions that share a dynamic constant resolve it once. */
 static const Type *write_dynamic_constant(Body *body) {
     const Type *type = CHANCE(body, 20) ? &string_type : pick_primitive_type(body->program);
-    const Symbol *constant = make_dynamic_constant(body->program, type, 0);
+    const Symbol *constant = make_dynamic_constant(body, type, 0);
     if (CHANCE(body, 30)) {
         emit_ldc(body->code, constant);
         observe(body, type);

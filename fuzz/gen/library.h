@@ -4,6 +4,8 @@
 
 #include "vm/classfile/opcodes.h"
 
+#define ATOMIC_PACKAGE "java/util/concurrent/atomic/"
+#define CHARSET "Ljava/nio/charset/Charset;"
 #define HANDLE_CLASS "java/lang/invoke/MethodHandle"
 #define HANDLE "L" HANDLE_CLASS ";"
 #define METHOD_TYPE "Ljava/lang/invoke/MethodType;"

@@ -164,11 +164,102 @@ static bool built_string(Body *body) {
     return true;
 }
 
-static bool class_test(Body *body, const Type *type) {
-    push_target(body, pick_reference_type(body->program));
+/* Through UTF-8 and back, or from any bytes. */
+static bool recoded_string(Body *body) {
+    if (!may_repeat(body, 16)) return false;
+    Scope scope = open_scope(body);
+    push_value(body, &string_type);
+    emit_member(body->code, OP_getstatic, "java/nio/charset/StandardCharsets", "UTF_8", CHARSET);
+    emit_member(body->code, OP_invokevirtual, string_type.name, "getBytes", "(" CHARSET ")[B");
+    Variable *bytes = declare(body, array_of(body->program, &byte_type));
+    emit_class(body->code, OP_new, string_type.name);
+    emit(body->code, OP_dup);
+    if (CHANCE(body, 70))
+        load_variable(body, bytes);
+    else
+        push_long_array(body, bytes->type, BETWEEN(body, 1, 40));
+    emit_member(body->code, OP_getstatic, "java/nio/charset/StandardCharsets", "UTF_8", CHARSET);
+    emit_member(body->code, OP_invokespecial, string_type.name, "<init>", "([B" CHARSET ")V");
+    observe(body, &string_type);
+    close_scope(body, scope);
+    return true;
+}
+
+static void call_on_class(Body *body, const char *name, const char *descriptor) {
+    emit_member(body->code, OP_invokevirtual, "java/lang/Class", name, descriptor);
+}
+
+/* An array's component may be an interface or a primitive type, as no object's class is. */
+static void push_class(Body *body) {
+    const Type *type = pick_reference_type(body->program);
+    push_target(body, type);
     emit_member(body->code, OP_invokevirtual, OBJECT_CLASS, "getClass", "()Ljava/lang/Class;");
+    if (type->element && CHANCE(body, 60)) call_on_class(body, "getComponentType", "()Ljava/lang/Class;");
+}
+
+static bool class_test(Body *body, const Type *type) {
+    static const char *const questions[] = {"isArray", "isInterface", "isPrimitive"};
+    push_class(body);
+    if (CHANCE(body, 35)) {
+        push_any(body, pick_reference_type(body->program));
+        call_on_class(body, "isInstance", "(" OBJECT ")Z");
+    } else if (CHANCE(body, 50)) {
+        push_class(body);
+        call_on_class(body, "isAssignableFrom", "(Ljava/lang/Class;)Z");
+    } else {
+        call_on_class(body, PICK(body, questions), "()Z");
+    }
+    return true;
+}
+
+static bool class_cast(Body *body) {
+    if (!may_guard(body) || body->repeats > 4) return false;
+    Label start = open_guard(body);
+    push_class(body);
     push_any(body, pick_reference_type(body->program));
-    emit_member(body->code, OP_invokevirtual, "java/lang/Class", "isInstance", "(" OBJECT ")Z");
+    call_on_class(body, "cast", "(" OBJECT ")" OBJECT);
+    observe(body, &object_type);
+    close_guard(body, start);
+    return true;
+}
+
+/* One operation, which expects the right value half of the time, and then a look at what it has left. */
+static bool atomic_update(Body *body) {
+    static const struct {
+        const char *owner;
+        const Type *type;
+    } kinds[] = {{ATOMIC_PACKAGE "AtomicInteger", &int_type},
+                 {ATOMIC_PACKAGE "AtomicLong", &long_type},
+                 {ATOMIC_PACKAGE "AtomicReference", &object_type}};
+    int kind = BETWEEN(body, 0, 2);
+    const Type *type = kinds[kind].type;
+    if (!may_repeat(body, 8) || (type == &long_type && !uses(body->program, FEATURE_LONGS))) return false;
+    const char *owner = kinds[kind].owner, *letter = type->descriptor;
+    Arena *arena = body->code->arena;
+    Scope scope = open_scope(body);
+    push_value(body, type);
+    Variable *first = declare(body, type);
+    emit_class(body->code, OP_new, owner);
+    emit(body->code, OP_dup);
+    load_variable(body, first);
+    emit_member(body->code, OP_invokespecial, owner, "<init>", arena_format(arena, "(%s)V", letter));
+    emit(body->code, OP_dup);
+    bool compares = CHANCE(body, 75), exchanges = !compares || CHANCE(body, 50);
+    if (compares && CHANCE(body, 50))
+        load_variable(body, first);
+    else if (compares)
+        push_leaf(body, type);
+    push_leaf(body, type);
+    const Type *result = exchanges ? type : &boolean_type;
+    emit_member(body->code, OP_invokevirtual, owner,
+                !compares   ? "getAndSet"
+                : exchanges ? "compareAndExchange"
+                            : "compareAndSet",
+                arena_format(arena, "(%s%s)%s", compares ? letter : "", letter, result->descriptor));
+    observe(body, result);
+    emit_member(body->code, OP_invokevirtual, owner, "get", arena_format(arena, "()%s", letter));
+    observe(body, type);
+    close_scope(body, scope);
     return true;
 }
 
@@ -186,7 +277,10 @@ const Construct library_constructs[] = {
     {8, NEEDS(LIBRARY) | NEEDS(ARRAYS), .statement = array_copy},
     {8, NEEDS(LIBRARY) | NEEDS(ARRAYS), .value = array_clone, .gives = "A"},
     {4, NEEDS(LIBRARY) | NEEDS(STRINGS), .statement = built_string},
-    {2, NEEDS(LIBRARY) | NEEDS(OBJECTS), .value = class_test, .gives = "I"},
+    {2, NEEDS(LIBRARY) | NEEDS(STRINGS) | NEEDS(ARRAYS) | NEEDS(STATICS), .statement = recoded_string},
+    {3, NEEDS(LIBRARY) | NEEDS(OBJECTS), .value = class_test, .gives = "I"},
+    {2, NEEDS(LIBRARY) | NEEDS(OBJECTS), .statement = class_cast},
+    {3, NEEDS(LIBRARY) | NEEDS(OBJECTS), .statement = atomic_update},
     {6, NEEDS(LIBRARY) | NEEDS(MONITORS), .value = holds_lock, .gives = "I"},
     {0},
 };

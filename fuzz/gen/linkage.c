@@ -8,6 +8,7 @@ typedef struct {
     Random *random;
     const Node *from;
     Builder *code;
+    bool is_bold; /* it may fail verification */
 } Probe;
 
 /* Mostly one that can be instantiated. */
@@ -32,6 +33,10 @@ static const Node *pick_named(const Probe *probe, bool field) {
     const Node *named = pick_node(probe->tangle);
     for (int attempt = 0; attempt < 3 && !likely_member(probe, named, field); attempt++)
         named = pick_node(probe->tangle);
+    for (int attempt = 0; attempt < MOST_NODES && probe->is_bold; attempt++) {
+        if (named != probe->from && probe->from->ancestors & named->bit) break;
+        named = pick_node(probe->tangle);
+    }
     return named;
 }
 
@@ -41,10 +46,15 @@ static bool goes_static(const Probe *probe, const Node *named, bool field) {
 }
 
 /* A superclass's protected member verifies only on an object of this class (JVMS 4.10.1.8). */
+static const Node *receiver_type(const Probe *probe, const Node *named, bool field) {
+    for (const Node *node = named; node && !probe->is_bold && probe->from->ancestors & named->bit; node = node->parent)
+        if (member_of(node, field) && member_of(node, field)->access & ACC_PROTECTED) return probe->from;
+    return named;
+}
+
 static void push_receiver(const Probe *probe, const Node *named, bool field) {
-    const Node *type = is_interface(named->type) && CHANCE(probe, 8) ? pick_node(probe->tangle) : named;
-    for (const Node *node = named; node && probe->from->ancestors & named->bit; node = node->parent)
-        if (member_of(node, field) && member_of(node, field)->access & ACC_PROTECTED) type = probe->from;
+    const Node *type = receiver_type(probe, named, field);
+    if (is_interface(named->type) && CHANCE(probe, 8)) type = pick_node(probe->tangle);
     if (CHANCE(probe, 3))
         emit(probe->code, OP_aconst_null);
     else
@@ -88,13 +98,40 @@ static void call(const Probe *probe) {
                     symbol);
 }
 
+/* One site meets receivers of several classes, so that it selects from a cache, from a table, or not at all. */
+static void call_at_shared_site(const Probe *probe) {
+    Program *program = probe->tangle->program;
+    const Node *named = pick_named(probe, false), *type = receiver_type(probe, named, false);
+    const char *name = fresh_name(program, 's'),
+               *descriptor = arena_format(program->arena, "(%s)I", type->type->descriptor);
+    ClassModel *klass = probe->from->klass;
+    Builder site = add_plain_method(program, klass, ACC_PRIVATE | ACC_STATIC, name, descriptor);
+    emit(&site, OP_aload_0);
+    emit_symbol(&site, is_interface(named->type) ? OP_invokeinterface : OP_invokevirtual,
+                tangled_method(probe->tangle, named));
+    emit(&site, OP_ireturn);
+    ConstantTag tag = is_interface(probe->from->type) ? CONSTANT_InterfaceMethodref : CONSTANT_Methodref;
+    for (int left = BETWEEN(probe, 1, 3); left >= 0; left--) {
+        Builder further = left ? add_driven_method(program, klass, "()I") : (Builder){0};
+        Probe caller = *probe;
+        if (left) caller.code = &further;
+        push_receiver(&caller, named, false);
+        emit_symbol(caller.code, OP_invokestatic, symbol_member(program->arena, tag, klass->name, name, descriptor));
+        if (left) emit(&further, OP_ireturn);
+    }
+}
+
 static void special_call(const Probe *probe) {
     const Node *named = CHANCE(probe, 80) ? pick_special_target(probe->tangle, probe->from) : probe->from;
+    const Node *any = probe->is_bold ? pick_named(probe, false) : NULL;
+    if (any && (!is_interface(any->type) || probe->from->klass->major_version >= 52)) named = any;
     if (!named || probe->from == probe->tangle->nodes) {
         call(probe);
         return;
     }
-    emit_plain_new(probe->code, pick_subtype(probe, probe->from)->klass->name);
+    /* The verifier lets any object pass for an interface. */
+    bool is_foreign = is_interface(probe->from->type) && CHANCE(probe, 15);
+    emit_plain_new(probe->code, pick_subtype(probe, is_foreign ? pick_node(probe->tangle) : probe->from)->klass->name);
     const Symbol *symbol = tangled_method(probe->tangle, named);
     if (wants_handle(probe))
         call_through_handle(probe, REF_invokeSpecial, symbol, probe->from);
@@ -154,7 +191,7 @@ static void test_type(const Probe *probe) {
 /* Each leaves an int. */
 static void (*const uses_of_tangle[])(const Probe *) = {
     call,         call,      call,      call,      call,      call,      special_call,       special_call,
-    special_call, use_field, use_field, use_field, test_type, test_type, call_object_method,
+    special_call, use_field, use_field, use_field, test_type, test_type, call_object_method, call_at_shared_site,
 };
 
 static bool can_hold_probe(const Node *node) {
@@ -171,7 +208,20 @@ void add_linkage_probes(Program *program) {
             from = tangle.nodes;
         /* With a parameter it is called again, and must fail or succeed as it did the first time. */
         Builder code = add_driven_method(program, from->klass, CHANCE(program, 20) ? "(I)I" : "()I");
-        PICK(program, uses_of_tangle)(&(Probe){&tangle, program->random, from, &code});
+        PICK(program, uses_of_tangle)(&(Probe){&tangle, program->random, from, &code, false});
         emit(&code, OP_ireturn);
     }
+}
+
+void add_bold_linkage_probe(Program *program) {
+    static void (*const uses[])(const Probe *) = {call, special_call, use_field, use_field};
+    Tangle tangle;
+    add_tangle(program, &tangle);
+    /* The last classes have the most ancestors. */
+    const Node *from = &tangle.nodes[tangle.count - 1];
+    if (CHANCE(program, 25)) from = pick_node(&tangle);
+    if (!can_hold_probe(from)) from = tangle.nodes;
+    Builder code = add_driven_method(program, from->klass, "()I");
+    PICK(program, uses)(&(Probe){&tangle, program->random, from, &code, true});
+    emit(&code, OP_ireturn);
 }

@@ -35,9 +35,13 @@ static void interface_flags(Program *program, Builder *code) {
     add_class(program, "", ACC_INTERFACE | (CHANCE(program, 50) ? ACC_ABSTRACT | ACC_SUPER : 0), NULL);
 }
 
+/* Surrogate pairs: U+10400, which is a letter, and U+1F600, which is not. */
+#define LETTER_PAIR "\xed\xa0\x81\xed\xb0\x80"
+#define SYMBOL_PAIR "\xed\xa0\xbd\xed\xb8\x80"
+
 static void odd_name(Program *program, Builder *code) {
-    static const char *const names[] = {"a-b",      "1a",        "a b", "$",   "\xc3\xa9",
-                                        "\xc3\x97", "a\xc0\x80", "(",   "<a>", "a.b"};
+    static const char *const names[] = {"a-b", "1a",  "a b", "$",         "\xc3\xa9",  "\xc3\x97",     "a\xc0\x80",
+                                        "(",   "<a>", "a.b", LETTER_PAIR, SYMBOL_PAIR, "\xed\xa0\x81x"};
     const char *name = PICK(program, names);
     if (CHANCE(program, 50))
         model_add_field(program->arena, program->host->klass, ACC_PRIVATE, name, "I");
@@ -62,19 +66,19 @@ static void array_as_interface(Program *program, Builder *code) {
 }
 
 static void uninitialised_operand(Program *program, Builder *code) {
-    static const Opcode opcodes[] = {OP_if_acmpeq, OP_monitorenter, OP_ifnull, OP_instanceof};
+    static const Opcode opcodes[] = {OP_if_acmpeq, OP_monitorenter, OP_ifnull, OP_instanceof, OP_athrow};
     Opcode opcode = PICK(program, opcodes);
     Label next = new_label(code);
     emit_class(code, OP_new, OBJECT_CLASS);
     if (opcode == OP_if_acmpeq || opcode == OP_monitorenter) emit(code, OP_dup);
     if (opcode == OP_instanceof)
         emit_class(code, opcode, OBJECT_CLASS);
-    else if (opcode == OP_monitorenter)
+    else if (opcode == OP_monitorenter || opcode == OP_athrow)
         emit(code, opcode);
     else
         emit_jump(code, opcode, next);
     if (opcode == OP_monitorenter) emit(code, OP_monitorexit);
-    bind_label(code, next);
+    if (opcode != OP_athrow) bind_label(code, next);
 }
 
 static void uninitialised_in_loop(Program *program, Builder *code) {
@@ -162,6 +166,90 @@ static void subroutine_at_two_levels(Program *program, Builder *code) {
     emit_local(code, OP_ret, 1);
 }
 
+/* There is no instruction to return to, whether or not the subroutine does. */
+static void subroutine_called_last(Program *program, Builder *code) {
+    Label call = new_label(code);
+    pin(code, 1, 1);
+    emit_jump(code, OP_goto, call);
+    Label subroutine = label_here(code);
+    emit(code, OP_astore_0);
+    if (CHANCE(program, 50))
+        emit_local(code, OP_ret, 0);
+    else
+        emit_return_of(code, 2);
+    bind_label(code, call);
+    emit_jump(code, OP_jsr, subroutine);
+}
+
+/* Long lists are searched for repeats in other ways than short ones. */
+static void many_members(Program *program, Builder *code) {
+    ClassModel *klass = program->host->klass;
+    bool fields = CHANCE(program, 50);
+    int count = BETWEEN(program, 10, 100), repeated = CHANCE(program, 50) ? BETWEEN(program, 0, count - 1) : -1;
+    const char *again = fresh_name(program, 'x');
+    for (int i = 0; i <= count; i++) {
+        const char *name = i == count || i == repeated ? again : fresh_name(program, 'x');
+        if (fields)
+            model_add_field(program->arena, klass, ACC_PRIVATE, name, "I");
+        else
+            model_add_method(program->arena, klass, ACC_PRIVATE | ACC_NATIVE, name, "()V");
+    }
+}
+
+static void method_parameters(Program *program, Builder *code) {
+    MemberModel *method = VEC_LAST(program->host->klass->methods);
+    for (int left = CHANCE(program, 20) ? 2 : 1; left > 0; left--) {
+        AttributeModel *table = attribute_add(program->arena, &method->attributes, "MethodParameters");
+        int count = BETWEEN(program, 0, 2), length = 4 * count + (CHANCE(program, 50) ? 0 : BETWEEN(program, -1, 1));
+        if (length >= 0) attribute_put(program->arena, table, (uint32_t)count, 1);
+        while (length-- > 0) attribute_put(program->arena, table, 0, 1);
+    }
+}
+
+static void unverified_use(Program *program, Builder *code) { add_bold_linkage_probe(program); }
+
+/* A constructor that has run once without the call of Object's may come to need it. */
+static void finalizer(Program *program, Builder *code) {
+    const Type *below = add_class(program, "", ACC_PUBLIC, program->host);
+    for (int i = 0; i < 2; i++) {
+        ClassModel *klass = i ? below->klass : program->host->klass;
+        Builder constructor = start_plain_constructor(program, klass, ACC_PUBLIC);
+        emit(&constructor, OP_return);
+        emit_plain_new(code, klass->name);
+        emit_class(code, OP_instanceof, below->name);
+    }
+    emit(code, OP_isub);
+    emit(code, OP_ireturn);
+    Builder finalize = add_plain_method(program, below->klass, ACC_PROTECTED, "finalize", "()V");
+    if (CHANCE(program, 80)) emit(&finalize, OP_nop);
+    emit(&finalize, OP_return);
+}
+
+/* The handler shows that the caller's locals are intact and its lock is free again, but not how deep the stack got. */
+static void endless_recursion(Program *program, Builder *code) {
+    enum { LOCALS = 500 }; /* so that the frames are few */
+    ClassModel *klass = program->host->klass;
+    bool locks = allows(program, FEATURE_MONITORS) && CHANCE(program, 30);
+    Builder constructor = start_plain_constructor(program, klass, ACC_PUBLIC);
+    emit(&constructor, OP_return);
+    Builder down = add_plain_method(program, klass, locks ? ACC_SYNCHRONIZED : 0, "down", "()I");
+    down.code->max_locals = (Limit){true, LOCALS};
+    emit(&down, OP_aload_0);
+    emit_member(&down, OP_invokevirtual, klass->name, "down", "()I");
+    emit(&down, OP_ireturn);
+    emit_plain_new(code, klass->name);
+    emit(code, OP_astore_0);
+    Label start = label_here(code);
+    emit(code, OP_aload_0);
+    emit_member(code, OP_invokevirtual, klass->name, "down", "()I");
+    emit(code, OP_ireturn);
+    Label handler = label_here(code);
+    add_handler(code, start, handler, handler, "java/lang/StackOverflowError");
+    emit(code, OP_aload_0);
+    emit_member(code, OP_invokestatic, "java/lang/Thread", "holdsLock", "(" OBJECT ")Z");
+    emit(code, OP_ireturn);
+}
+
 static void final_ancestor(Program *program, Builder *code) {
     static const uint16_t flags[] = {ACC_PUBLIC, 0, ACC_PRIVATE, ACC_STATIC};
     bool whole_class = CHANCE(program, 30);
@@ -229,6 +317,12 @@ static const struct {
     {"handler-inside-instruction", NEEDS(EXCEPTIONS), handler_inside_instruction},
     {"bad-dead-code", 0, bad_dead_code},
     {"subroutine-at-two-levels", NEEDS(SUBROUTINES), subroutine_at_two_levels},
+    {"subroutine-called-last", NEEDS(SUBROUTINES), subroutine_called_last},
+    {"many-members", 0, many_members},
+    {"method-parameters", 0, method_parameters},
+    {"unverified-use", NEEDS(HIERARCHIES), unverified_use},
+    {"finalizer", NEEDS(SUBCLASSES), finalizer},
+    {"endless-recursion", NEEDS(OBJECTS) | NEEDS(CALLS) | NEEDS(EXCEPTIONS) | NEEDS(LIBRARY), endless_recursion},
     {"final-ancestor", NEEDS(SUBCLASSES), final_ancestor},
     {"store-before-super", NEEDS(OBJECTS), store_before_super},
     {"odd-initialiser", NEEDS(STATICS), odd_initialiser},

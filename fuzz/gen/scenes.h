@@ -10,6 +10,9 @@ void add_handle_call(Program *program);
 void add_dynamic_call(Program *program);
 void add_dynamic_constant(Program *program);
 
+/* One use of a superclass's member, with no regard for the verifier's rules on protected access and super calls. */
+void add_bold_linkage_probe(Program *program);
+
 /* These two may leave the case invalid, and return the name of what they did. */
 const char *add_quirk(Program *program);
 /* Changes one limit of a method that is there, or of one that it adds. */

@@ -112,6 +112,9 @@ static bool may_use(const Symbol *symbol) {
 }
 
 static bool code_keeps_reach(const CodeModel *code) {
+    /* Whether the stack or the fuel runs out first is the JVM's choice. */
+    VEC_FOREACH (handler, code->handlers)
+        if (g_strcmp0(handler->catch_type, "java/lang/StackOverflowError") == 0) return false;
     VEC_FOREACH (insn, code->insns) {
         const Symbol *symbol = insn_symbol(insn);
         if (!symbol) continue;

@@ -4,7 +4,9 @@
 #include "harness/compare/locking.h"
 #include "vm/classfile/opcodes.h"
 
-enum { MAJOR_VERSION_AT = 6, FIRST_VERSION_WITH_FIXED_FINALS = 53 };
+enum { MAJOR_VERSION_AT = 6, FIRST_VERSION_WITH_TRANSITIVE_OVERRIDING = 51, FIRST_VERSION_WITH_FIXED_FINALS = 53 };
+
+#define CONSTANT_BOOTSTRAP_START "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;"
 
 typedef struct {
     const Jvm *jvm;
@@ -126,6 +128,104 @@ static bool is_refused_subroutine(const Dispute *dispute) {
            any_method(dispute->classes, is_sound_with_jsr, (void *)dispute->classes);
 }
 
+/* A search for two methods of one name and type that are related in some way. */
+typedef struct Namesakes {
+    const Case *classes;
+    bool (*are_related)(const struct Namesakes *pair);
+    const ClassFile *files[2];
+    const MethodInfo *methods[2];
+} Namesakes;
+
+static bool completes_pair(const ClassFile *file, const MethodInfo *method, void *user) {
+    Namesakes *pair = user;
+    pair->files[1] = file;
+    pair->methods[1] = method;
+    return g_str_equal(method->name, pair->methods[0]->name) && *method->name != '<' &&
+           g_str_equal(method->descriptor, pair->methods[0]->descriptor) && pair->are_related(pair);
+}
+
+/* Only a method of a class that is neither public, protected nor static leads to a departure. */
+static bool starts_pair(const ClassFile *file, const MethodInfo *method, void *user) {
+    Namesakes *pair = user;
+    pair->files[0] = file;
+    pair->methods[0] = method;
+    return !(file->access & ACC_INTERFACE) && !(method->access & (ACC_PUBLIC | ACC_PROTECTED | ACC_STATIC)) &&
+           any_method(pair->classes, completes_pair, pair);
+}
+
+static bool has_namesakes(const Dispute *dispute, bool (*are_related)(const Namesakes *)) {
+    return any_method(dispute->classes, starts_pair,
+                      &(Namesakes){.classes = dispute->classes, .are_related = are_related});
+}
+
+static bool private_beside_interface(const Namesakes *pair) {
+    return pair->methods[0]->access & ACC_PRIVATE && pair->files[1]->access & ACC_INTERFACE &&
+           !(pair->methods[1]->access & (ACC_PRIVATE | ACC_STATIC));
+}
+
+static bool fails_to_select(const Party *party) {
+    return raises(party, "AbstractMethodError") || raises(party, "IncompatibleClassChangeError");
+}
+
+static bool is_hidden_default(const Dispute *dispute) {
+    return fails_to_select(&dispute->one) && has_namesakes(dispute, private_beside_interface);
+}
+
+static bool calls_private_above(const ClassFile *file, const MethodInfo *method, void *user) {
+    const Namesakes *pair = user;
+    if (g_str_equal(file->name, pair->files[0]->name)) return false;
+    for (Instruction call = {0}; next_instruction(method, &call);) {
+        if (call.opcode != OP_invokespecial || pool_tag(file, call.index) != CONSTANT_Methodref) continue;
+        MemberRef named = pool_member(file, call.index);
+        if (g_str_equal(named.name, pair->methods[0]->name) &&
+            g_str_equal(named.descriptor, pair->methods[0]->descriptor))
+            return true;
+    }
+    return false;
+}
+
+static bool private_under_super_call(const Namesakes *pair) {
+    return private_beside_interface(pair) && any_method(pair->classes, calls_private_above, (void *)pair);
+}
+
+/* HotSpot adds a method that throws beside the private one, and the addresses of names decide which of the two it
+ * finds. */
+static bool is_private_super_call(const Dispute *dispute) {
+    return fails_to_select(&dispute->one) && has_namesakes(dispute, private_under_super_call);
+}
+
+static bool share_package(const ClassFile *one, const ClassFile *other) {
+    g_autofree char *package = g_path_get_dirname(one->name), *others = g_path_get_dirname(other->name);
+    return g_str_equal(package, others);
+}
+
+static bool package_private_beside_open(const Namesakes *pair) {
+    uint16_t narrow = pair->methods[0]->access, open = pair->methods[1]->access;
+    return !(narrow & ACC_PRIVATE) && !(open & (ACC_PRIVATE | ACC_STATIC)) &&
+           !share_package(pair->files[0], pair->files[1]) &&
+           (pair->files[1]->major_version < FIRST_VERSION_WITH_TRANSITIVE_OVERRIDING ||
+            (narrow & ACC_FINAL && open & ACC_ABSTRACT));
+}
+
+static bool is_narrowed_override(const Dispute *dispute) { return has_namesakes(dispute, package_private_beside_open); }
+
+static bool calls_its_own_class(const ClassFile *file, const MethodInfo *method) {
+    for (Instruction call = {0}; next_instruction(method, &call);) {
+        if (call.opcode == OP_invokestatic && pool_tag(file, call.index) == CONSTANT_Methodref &&
+            g_str_equal(pool_text(file, pool_member(file, call.index).owner), file->name))
+            return true;
+    }
+    return false;
+}
+
+static bool may_reenter_constant(const ClassFile *file, const MethodInfo *method, void *user) {
+    return g_str_has_prefix(method->descriptor, CONSTANT_BOOTSTRAP_START) && calls_its_own_class(file, method);
+}
+
+static bool is_reentered_constant(const Dispute *dispute) {
+    return any_method(dispute->classes, may_reenter_constant, NULL);
+}
+
 /* docs/comparison.md gives the reason for each. */
 static const PermittedRule rules[] = {
     {"verification-order", "JVMS 4.10", GROUND_CHOICE, false, is_verification_order},
@@ -136,6 +236,10 @@ static const PermittedRule rules[] = {
     {"refused-subroutine", "JVMS 4.10.2.5", GROUND_DEPARTURE, false, is_refused_subroutine},
     {"verification-error", "JVMS 5.4.1", GROUND_DEPARTURE, true, is_error_of_verification},
     {"default-conflict", "JVMS 6.5.invokeinterface", GROUND_DEPARTURE, true, is_default_conflict},
+    {"hidden-default", "JVMS 5.4.6", GROUND_DEPARTURE, true, is_hidden_default},
+    {"private-super-call", "JVMS 6.5.invokespecial", GROUND_DEPARTURE, false, is_private_super_call},
+    {"narrowed-override", "JVMS 5.4.5", GROUND_DEPARTURE, true, is_narrowed_override},
+    {"reentered-constant", "JVMS 5.4.3", GROUND_DEPARTURE, true, is_reentered_constant},
 };
 
 static char *error_in(const char *result) {

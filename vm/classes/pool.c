@@ -43,17 +43,20 @@ static void remember_failure(Thread *thread, Class *klass, uint16_t index) {
 
 typedef void *Resolver(Thread *thread, Class *klass, uint16_t index);
 
-/* Resolving runs Java code, so another attempt may end first. Then its outcome stands (JVMS 5.4.3). */
+/* Resolving runs Java code, so another attempt may end first. Then its outcome stands (JVMS 5.4.3). For a dynamic
+ * constant HotSpot keeps the first value and the first error, and gives each attempt the one that suits its own end. */
 static void *resolve_once(Thread *thread, Class *klass, uint16_t index, Resolver *resolve) {
     if (!klass->resolved) klass->resolved = ARENA_NEW(&klass->arena, void *, klass->file->constant_count);
     if (klass->resolved[index]) return klass->resolved[index];
     if (failed_before(thread, klass, index)) return NULL;
     void *result = resolve(thread, klass, index);
-    if (klass->resolved[index] && (result || exception_is(thread, vm.known.LinkageError))) {
+    bool is_dynamic = pool_tag(klass->file, index) == CONSTANT_Dynamic;
+    bool fails_for_good = !result && exception_is(thread, vm.known.LinkageError);
+    if (klass->resolved[index] && (result || (fails_for_good && !is_dynamic))) {
         take_exception(thread);
         return klass->resolved[index];
     }
-    if (failed_before(thread, klass, index)) return NULL;
+    if ((fails_for_good || !is_dynamic) && failed_before(thread, klass, index)) return NULL;
     if (result) return klass->resolved[index] = result;
     remember_failure(thread, klass, index);
     return NULL;

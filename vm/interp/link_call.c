@@ -54,10 +54,13 @@ static Step bind(const Call *call, CallKind kind, Method *method, const Class *i
     return become(call, routine->leaf ? CALL_STATIC_LEAF + kind : kind, initializing);
 }
 
+static const Object *receiver_of(const Call *call) {
+    return slot_at(call->frame, copies_of(call) ? call->site->copies[0].from : call->site->window)->ref;
+}
+
 /* Returns NULL with NullPointerException pending. */
 static Class *receiver_class(const Call *call) {
-    const Object *receiver =
-        slot_at(call->frame, copies_of(call) ? call->site->copies[0].from : call->site->window)->ref;
+    const Object *receiver = receiver_of(call);
     if (!receiver) throw_null_pointer(call->thread);
     return receiver ? receiver->klass : NULL;
 }
@@ -104,22 +107,25 @@ static bool check_direct_superinterface(const Call *call) {
     return false;
 }
 
+/* The verifier lets any object pass for an interface. */
+static bool check_special_receiver(const Call *call, const Object *receiver) {
+    if (!receiver || is_subtype(receiver->klass, call->caller)) return true;
+    SCRATCH_ARENA(scratch);
+    throw_new(call->thread, "java/lang/IllegalAccessError",
+              "Receiver class %s must be the current class or a subtype of interface %s",
+              class_name(&scratch, receiver->klass), class_name(&scratch, call->caller));
+    return false;
+}
+
 static Step link_special(const Call *call) {
-    if (!check_direct_superinterface(call)) return NO_STEP;
+    bool checks_receiver = class_is_interface(call->caller) && !method_is_constructor(call->resolved);
+    if (!check_direct_superinterface(call) || (checks_receiver && !check_special_receiver(call, receiver_of(call))))
+        return NO_STEP;
     Method *selected = select_special(call->thread, call->caller, call->referenced, call->resolved);
     if (!selected) return NO_STEP;
-    if (!class_is_interface(call->caller) || method_is_constructor(selected))
-        return bind(call, CALL_DIRECT, selected, NULL);
-    /* The verifier lets any object pass for an interface. */
+    if (!checks_receiver) return bind(call, CALL_DIRECT, selected, NULL);
     const Class *receiver = receiver_class(call);
     if (!receiver) return NO_STEP;
-    if (!is_subtype(receiver, call->caller)) {
-        SCRATCH_ARENA(scratch);
-        throw_new(call->thread, "java/lang/IllegalAccessError",
-                  "Receiver class %s must be the current class or a subtype of interface %s",
-                  class_name(&scratch, receiver), class_name(&scratch, call->caller));
-        return NO_STEP;
-    }
     cache_receiver(call->site, call->caller, receiver);
     return bind(call, CALL_CACHED, selected, NULL);
 }
