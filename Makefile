@@ -84,6 +84,6 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/native/%.o $(BUILD)/obj/libtools.a
 	$(call step,LINK)$(LINK) $^ $(TOOL_LIBS) -o $@
 
 # Each top folder adds its own products to `all`.
-include $(wildcard */build.mk) harness/engines/build.mk ci/verdicts/build.mk ci/lint.mk
+include $(wildcard */build.mk) harness/engines/build.mk ci/verdicts/build.mk ci/lockstep/build.mk ci/lint.mk
 
 -include $(shell find $(wildcard $(BUILD)/obj) /dev/null -name '*.d')

@@ -1,0 +1,193 @@
+#!/usr/bin/python3
+"""Checks that before every instruction of generated cases, plain mode has the locals and operands that HotSpot has.
+
+HotSpot's slots have no types, so they are read by the types of our trace. Objects and return addresses have other
+numbers on each side, and have to correspond one to one. All NaNs are equal (JVMS 2.8).
+
+Where the callers of a subroutine keep references and numbers in one local, HotSpot moves the references to a local of
+its own, past max_locals. If they are not used again it leaves them, and shows a bare address, which is not compared.
+"""
+
+import argparse
+import json
+import math
+import os
+import re
+import struct
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any, NamedTuple
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / os.environ.get("JVMDIFF_BUILD", "build")
+JDK = Path(os.environ.get("JVMDIFF_JDK") or min(Path("/usr/lib/jvm").glob("java-17-openjdk-*")))
+CLASS_PATH = f"{BUILD}/lockstep:/usr/share/java/asm-all.jar"
+HOTSPOT = [
+    *(f"{JDK}/bin/java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:CompileCommand=quiet", "-Dprobed=true"),
+    *("-XX:CompileCommand=exclude,T*::*", "-XX:CompileCommand=exclude,p.T*::*"),
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",
+]
+BATCH = 100
+
+Step = dict[str, Any]
+
+
+class Frame(NamedTuple):
+    method: str
+    position: int
+    locals: list[str]
+    stack: list[str]
+
+
+@dataclass
+class Result:
+    steps: int = 0
+    values: int = 0
+    addresses: int = 0
+    opcodes: set[str] = field(default_factory=set)
+    differences: list[str] = field(default_factory=list)
+
+
+class Pairing:
+    """A one-to-one relation that grows."""
+
+    def __init__(self) -> None:
+        self.forward: dict[object, object] = {}
+        self.backward: dict[object, object] = {}
+
+    def pairs(self, ours: object, theirs: object) -> bool:
+        if self.forward.get(ours, theirs) != theirs or self.backward.get(theirs, ours) != ours:
+            return False
+        self.forward[ours], self.backward[theirs] = theirs, ours
+        return True
+
+
+def our_cases(folders: list[Path], trace: Path) -> list[list[Step]]:
+    options = [f"-Xtrace:{trace}", "-Xtrace-steps:100000000", "-Xtrace-except:LockStep"]
+    subprocess.run([BUILD / "bin/jvmdiff-java", *options, "-cp", CLASS_PATH, "LockStep", *folders], check=True)
+    cases: list[list[Step]] = []
+    indexes = {}
+    with trace.open() as lines:
+        for record in map(json.loads, lines):
+            if record["event"] == "method":
+                indexes[record["id"]] = {line["offset"]: index for index, line in enumerate(record["code"])}
+            elif record["event"] == "step" and record["method"].startswith("NextCase."):
+                cases.append([])
+            elif record["event"] == "step":
+                cases[-1].append(record | {"index": indexes[record["id"]][record["offset"]]})
+    return cases
+
+
+def hotspots_cases(folders: list[Path]) -> list[list[Frame]]:
+    output = subprocess.check_output([*HOTSPOT, "-cp", CLASS_PATH, "LockStep", *folders], text=True)
+    cases: list[list[Frame]] = []
+    for line in output.splitlines():
+        if not line:
+            cases.append([])
+            continue
+        method, index, slots, stack = line.split("\t")
+        cases[-1].append(Frame(method, int(index), slots.split(), stack.split()))
+    return cases
+
+
+def same_number(value: str, bits: int, letter: str) -> bool:
+    theirs = struct.pack("<q", bits)[: struct.calcsize(letter)]
+    if value.startswith("NaN"):
+        return math.isnan(struct.unpack(letter, theirs)[0])
+    return theirs == struct.pack(letter, float(value[:-1]) if letter in "fd" else int(value.rstrip("L")))
+
+
+def type_of(description: str) -> str:
+    if description.startswith('"'):
+        return "java.lang.String"
+    return "java.lang.Class" if description.endswith(".class") else re.sub(r"\[\d+]", "[]", description)
+
+
+def same_object(ours: str, theirs: str, pairing: Pairing) -> bool:
+    """The name of a hidden class ends in a number of the JVM's choice."""
+    if "#" not in ours or "#" not in theirs:
+        return ours == theirs
+    names = [re.sub(r"(\$\d+)?/0x.*", "", type_of(side.rpartition("#")[0])) for side in (ours, theirs)]
+    return names[0] == names[1] and pairing.pairs(ours.rpartition("#")[2], theirs)
+
+
+def same_value(value: Step, slots: list[str], added: list[str], method: int, pairing: Pairing) -> bool:
+    """HotSpot keeps a long or double in the second of its slots."""
+    theirs = slots[value["slot"] + (value["type"] in ("long", "double"))]
+    if value["type"] == "reference":
+        return any(same_object(value["value"], slot, pairing) for slot in (theirs, *added))
+    if not theirs.lstrip("-").isdigit():
+        return False
+    if value["type"] == "returnAddress":
+        return pairing.pairs((method, value["value"]), (method, theirs))
+    return same_number(value["value"], int(theirs), value["type"][0].replace("l", "q"))
+
+
+def same_row(values: list[Step], slots: list[str], size: int, method: int, pairing: Pairing) -> bool:
+    added = slots[size:]
+    if not added and sum("#" in slot for slot in slots) != sum("#" in value["value"] for value in values):
+        return False
+    return len(slots) >= size and all(same_value(value, slots, added, method, pairing) for value in values)
+
+
+def comparable_locals(step: Step, frame: Frame) -> list[Step]:
+    in_subroutine = any(value["type"] == "returnAddress" for value in step["locals"] + step["stack"])
+    bare = {slot for slot, content in enumerate(frame.locals) if in_subroutine and content.isdigit()}
+    return [value for value in step["locals"] if value["type"] != "reference" or value["slot"] not in bare]
+
+
+def same_frame(step: Step, frame: Frame, pairing: Pairing) -> bool:
+    place = step["method"].partition(":")[0].replace("/", "."), step["index"], step["stack_used"]
+    return (
+        place == (frame.method, frame.position, len(frame.stack))
+        and same_row(step["stack"], frame.stack, step["stack_used"], step["id"], pairing)
+        and same_row(comparable_locals(step, frame), frame.locals, step["max_locals"], step["id"], pairing)
+    )
+
+
+def compare_case(name: str, steps: list[Step], frames: list[Frame], result: Result) -> None:
+    pairing = Pairing()
+    for number, (step, frame) in enumerate(zip_longest(steps, frames)):
+        if not step or not frame or not same_frame(step, frame, pairing):
+            result.differences.append(f"{name}, step {number}:\n  ours:    {step}\n  HotSpot: {frame}")
+            return
+        result.steps += 1
+        compared = len(comparable_locals(step, frame))
+        result.values += compared + len(step["stack"])
+        result.addresses += len(step["locals"]) - compared
+        result.opcodes.add(step["instruction"].split()[0])
+
+
+def generated_cases(seed: int, count: int) -> Iterator[tuple[str, list[Step], list[Frame]]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "cases")
+        command = [f"{BUILD}/bin/jvmdiff", "gen", f"--seed={seed}", f"--count={count}", f"--out={out}"]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        folders = sorted(out.iterdir())
+        for start in range(0, count, BATCH):
+            batch = folders[start : start + BATCH]
+            sides = our_cases(batch, Path(scratch, "trace")), hotspots_cases(batch)
+            yield from zip((folder.name for folder in batch), *sides, strict=True)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Compare frames with HotSpot's, after `make test-programs`.")
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--count", type=int, default=1000, help="cases")
+    options = parser.parse_args()
+    result = Result()
+    for case in generated_cases(options.seed, options.count):
+        compare_case(*case, result)
+    totals = f"{result.steps} steps with {result.values} values and {len(result.opcodes)} opcodes agree"
+    totals += f"; {result.addresses} bare addresses were not compared"
+    print(*result.differences, f"{len(result.differences)} of {options.count} cases differ; {totals}", sep="\n")
+    return 1 if result.differences else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
