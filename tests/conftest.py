@@ -1,6 +1,9 @@
 """Fixtures that all tests share. `make test` builds what they point at; JVMDIFF_BUILD names another build folder."""
 
+import html
+import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -91,5 +94,20 @@ def assemble(java, asmtools):
         options = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", class_path]
         subprocess.run([java, *options, "Assemble", out, *sources], check=True)
         return Path(out)
+
+    return run
+
+
+@pytest.fixture
+def browse(tmp_path):
+    """browse(page, script) loads a page in headless Chromium, runs a function's body there, and returns its result."""
+
+    def run(page, script):
+        probe = f"<script>document.body.textContent = JSON.stringify((() => {{ {script} }})());</script></body>"
+        (tmp_path / "probed.html").write_text(probe.join(page.read_text().rsplit("</body>", 1)))
+        options = ["--headless", "--no-sandbox", "--disable-gpu", "--host-resolver-rules=MAP * ~NOTFOUND"]
+        command = ["chromium", *options, f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom"]
+        dom = subprocess.check_output([*command, (tmp_path / "probed.html").as_uri()], text=True)
+        return json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.S)[1]))
 
     return run

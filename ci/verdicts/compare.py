@@ -93,7 +93,7 @@ def our_verdicts(stream: bytes) -> list[Verdict]:
 
 
 def is_comparable(ours: Verdict, theirs: Verdict) -> bool:
-    """docs/verifier.md describes the faults of HotSpot's pass over subroutines that are left out here."""
+    """docs/parser.md describes the faults of HotSpot's pass over subroutines that are left out here."""
     if theirs.outcome.endswith(BEYOND_THE_PARSER) or theirs.message.startswith("loader constraint"):
         return False
     if ours.rule == "subroutine_at_end":
@@ -135,13 +135,7 @@ def verifying(sign: str) -> list[str]:
 
 
 def compare_image() -> Result:
-    return compare(
-        image_stream(),
-        "-Xshare:off",
-        "-XX:+UnlockDiagnosticVMOptions",
-        "-XX:+BytecodeVerificationLocal",
-        requests=False,
-    )
+    return compare(image_stream(), *verifying("+"), requests=False)
 
 
 def compare_jar(path: Path) -> Result:

@@ -17,6 +17,6 @@ public class Main {
     }
 
     public static void main(String[] args) {
-        System.out.println(freedOnceReused());
+        System.out.println("freed " + freedOnceReused());
     }
 }
