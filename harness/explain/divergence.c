@@ -74,7 +74,7 @@ static DivergenceStatus compare_in_order(Divergence *self, const CaseModel *mode
 /* What a computation gave, or NULL if it threw. */
 static const Event *result_of(const Record *record, const Event *start) {
     const Event *next = event_at(record, (size_t)(start - record->events.items) + 1);
-    return next && next->kind == EVENT_AFTER && next->site == start->site ? next : NULL;
+    return next && (next->kind == EVENT_CAUGHT || (next->kind == EVENT_AFTER && next->site == start->site)) ? next : NULL;
 }
 
 /* By line, the last start of each computation. One that a limit or the end of the run cut short says nothing. */
@@ -122,6 +122,24 @@ Divergence divergence_find(const CaseModel *model, const Case *test_case, const 
     bool found = run_sides(&unordered, model, test_case, runner, PROBE_COMPUTATIONS) && compare_by_inputs(&unordered);
     divergence_clear(found ? &ordered : &unordered);
     return found ? unordered : ordered;
+}
+
+/* The class of the exception that an event shows, for the caller to free; or NULL. */
+static char *thrown_class(const Event *event) {
+    if (event && event->kind == EVENT_CAUGHT && g_str_has_prefix(event->values, "|L"))
+        return g_strdup(event->values + 2);
+    if (!event || event->kind != EVENT_OTHER) return NULL;
+    const char *name = g_str_has_prefix(event->line, "throws ")             ? strchr(event->line, ' ')
+                       : g_str_has_prefix(event->line, "initialise fails ") ? strrchr(event->line, ' ')
+                                                                            : NULL;
+    return name ? g_strndup(name + 1, strcspn(name + 1, " ")) : NULL;
+}
+
+bool divergence_is_handler_search(const Divergence *divergence) {
+    const Event *expected = divergence->results[SIDE_ORACLE], *actual = divergence->results[SIDE_SUBJECT];
+    g_autofree char *first = thrown_class(expected), *second = thrown_class(actual);
+    return first && second && g_str_equal(first, second) &&
+           (expected->kind == EVENT_CAUGHT || actual->kind == EVENT_CAUGHT);
 }
 
 void divergence_clear(Divergence *divergence) {

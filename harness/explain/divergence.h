@@ -26,6 +26,9 @@ Divergence divergence_find(const CaseModel *model, const Case *test_case, const 
 void divergence_clear(Divergence *divergence);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Divergence, divergence_clear)
 
+/* Of one that is found: whether both sides throw the same, and disagree on who catches it. */
+bool divergence_is_handler_search(const Divergence *divergence);
+
 static inline Site event_site(const Divergence *divergence, const Event *event) {
     return divergence->probed.sites.items[event->site];
 }

@@ -94,25 +94,6 @@ static void print_result(FILE *out, Explainer *self, const Event *result) {
     }
 }
 
-/* The class of the exception that an event shows, for the caller to free; or NULL. */
-static char *thrown_class(const Event *event) {
-    if (event && event->kind == EVENT_CAUGHT && g_str_has_prefix(event->values, "|L"))
-        return g_strdup(event->values + 2);
-    if (!event || event->kind != EVENT_OTHER) return NULL;
-    const char *name = g_str_has_prefix(event->line, "throws ")             ? strchr(event->line, ' ')
-                       : g_str_has_prefix(event->line, "initialise fails ") ? strrchr(event->line, ' ')
-                                                                            : NULL;
-    return name ? g_strndup(name + 1, strcspn(name + 1, " ")) : NULL;
-}
-
-/* Both sides throw the same, and disagree on who catches it. */
-static bool is_handler_search(const Divergence *divergence) {
-    const Event *expected = divergence->results[SIDE_ORACLE], *actual = divergence->results[SIDE_SUBJECT];
-    g_autofree char *first = thrown_class(expected), *second = thrown_class(actual);
-    return first && second && g_str_equal(first, second) &&
-           (expected->kind == EVENT_CAUGHT || actual->kind == EVENT_CAUGHT);
-}
-
 /* The specification gives one section to each of these families. */
 static const char *section_name(Opcode opcode) {
     static const struct {
@@ -170,7 +151,7 @@ static void print_summary(FILE *out, Explainer *self, const Place *place) {
 static json_t *describe(Explainer *self, const Place *place) {
     const Divergence *divergence = &self->divergence;
     const Instruction *instruction = &place->instruction;
-    bool search = is_handler_search(divergence);
+    bool search = divergence_is_handler_search(divergence);
     json_t *answer =
         json_pack("{ss so}", "status", "found", "summary", PRINTED_JSON(out, print_summary(out, self, place)));
     json_object_set_new(answer, "cause",

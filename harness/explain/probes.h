@@ -6,7 +6,7 @@
 
 typedef enum {
     PROBE_EVERYTHING,   /* each instruction's inputs and outputs, and each handler's exception, up to a limit */
-    PROBE_COMPUTATIONS, /* those of the instructions that insn_is_computation, once for each distinct input */
+    PROBE_COMPUTATIONS, /* those that follow from the inputs alone, once for each distinct input */
     PROBE_COVERAGE,     /* the first arrival at each basic block */
     PROBE_FUEL,         /* after `fuel` turns of loops and calls, every further one throws */
 } ProbeKind;
@@ -44,11 +44,4 @@ static inline bool insn_loads_element(const Insn *insn) {
 
 static inline bool insn_stores_element(const Insn *insn) {
     return insn->opcode >= OP_iastore && insn->opcode <= OP_sastore;
-}
-
-/* Whether the outputs that probes report follow from the inputs that they report, in every run on a correct JVM. */
-static inline bool insn_is_computation(const Insn *insn) {
-    if (insn->opcode == OP_aaload || insn->opcode == OP_aastore) return false;
-    return insn_loads_element(insn) || insn_stores_element(insn) ||
-           (insn->opcode >= OP_iadd && insn->opcode <= OP_if_icmple);
 }

@@ -21,6 +21,7 @@ typedef struct {
 extern const Pass reduce_passes[];
 
 /* isolate.c */
+enum { ISOLATE_AT_ZERO, ISOLATE_IN_PLACE }; /* where an array's element is put */
 void isolate_divergence(Draft *draft);
 
 /* dependencies.c */

@@ -138,5 +138,5 @@ void emit_system_out(Builder *builder) {
 
 void emit_println(Builder *builder, char type) {
     emit_member(builder, OP_invokevirtual, "java/io/PrintStream", "println",
-                arena_format(builder->arena, "(%c)V", type));
+                type == 'L' ? "(L" OBJECT_CLASS ";)V" : arena_format(builder->arena, "(%c)V", type));
 }

@@ -54,6 +54,6 @@ void emit_pops(Builder *builder, const InsnTypes *from, uint32_t depth);
 /* Returns a zero of the type, or nothing for V. */
 void emit_zero_return(Builder *builder, char type);
 void emit_throw_null(Builder *builder);
-/* A program shows a number by pushing it between these two. */
+/* A program shows a value by pushing it between these two. */
 void emit_system_out(Builder *builder);
 void emit_println(Builder *builder, char type);

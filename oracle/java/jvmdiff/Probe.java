@@ -23,6 +23,9 @@ public final class Probe {
     private static final ThreadLocal<StringBuilder> passed = new ThreadLocal<>();
     /** The line of the computation that the thread is in, unless that is not reported. */
     private static final ThreadLocal<String> begun = new ThreadLocal<>();
+    /** The method that the thread last returned a number from, and the line of that return. */
+    private static final ThreadLocal<String> leftMethod = new ThreadLocal<>();
+    private static final ThreadLocal<String> leftBy = new ThreadLocal<>();
     private static final HashMap<Integer, HashSet<String>> inputsBySite = new HashMap<>();
     private static final BitSet reached = new BitSet();
     private static boolean cut;
@@ -118,25 +121,54 @@ public final class Probe {
         if (Thread.currentThread() == owner) report(line, MOST_LINES);
     }
 
-    /** Reports only inputs that the site has not had before. Another thread may change an array's element meanwhile. */
-    public static synchronized void beforeDistinct(int site) {
+    public static void beforeDistinct(int site) {
+        if (!cut) begin(site, takeLine('<', site));
+    }
+
+    public static void afterDistinct(int site) {
+        if (!cut) end(takeLine('>', site));
+    }
+
+    public static void returning(String method, int site) {
         if (cut) return;
+        leftMethod.set(method);
+        leftBy.set(takeLine('<', site));
+    }
+
+    public static void returned(String method) {
+        if (!cut && method.equals(leftMethod.get())) {
+            String line = leftBy.get();
+            int site = Integer.parseInt(line.substring(1, line.indexOf('|')));
+            begin(site, line);
+            afterDistinct(site);
+        }
+        leftMethod.set(null);
+        values().setLength(0);
+    }
+
+    public static void handled(int thrower, int handler) {
+        if (cut) return;
+        String exception = values().toString();
+        begin(thrower, takeLine('<', thrower));
+        values().append(exception);
+        end(takeLine('!', handler));
+    }
+
+    /** Reports only inputs that the site has not had before. Another thread may change an array's element meanwhile. */
+    private static synchronized void begin(int site, String line) {
         HashSet<String> inputs = inputsBySite.get(site);
         if (inputs == null) {
             inputs = new HashSet<>();
             inputsBySite.put(site, inputs);
         }
-        String line = takeLine('<', site);
         boolean steady = Thread.currentThread() == owner || !line.contains("|L[");
-        begun.set(steady && inputs.size() < MOST_DISTINCT_INPUTS && inputs.add(line) ? line : null);
+        begun.set(!cut && steady && inputs.size() < MOST_DISTINCT_INPUTS && inputs.add(line) ? line : null);
         if (begun.get() != null) report(line, MOST_DISTINCT_LINES);
     }
 
     /** A result always follows its inputs, which are repeated if another thread has reported since. */
-    public static synchronized void afterDistinct(int site) {
-        if (cut) return;
-        String line = takeLine('>', site);
-        if (begun.get() == null) return;
+    private static synchronized void end(String line) {
+        if (cut || begun.get() == null) return;
         if (lastToReport != Thread.currentThread()) Driver.note(begun.get());
         report(line, MOST_DISTINCT_LINES);
     }
