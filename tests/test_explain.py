@@ -20,6 +20,12 @@ SOURCES = {
     "Throws": "public static int m() { int a = Integer.MIN_VALUE; return -a; }",
     "Caught": """public static int m() { int a = 0;
         try { return 1 / a; } catch (ArithmeticException e) { return 1; } catch (Exception e) { return 2; } }""",
+    "LateCaught": """public static int m() { int a = 0; while (a < 50000) a++;
+        try { return Integer.parseInt(""); } catch (NumberFormatException e) { return 1; } finally { a++; } }""",
+    "LateReturn": """static int f(int a) { return a; }
+        public static int m() { int a = 0; while (a < 50000) a++; return f(a); }""",
+    "Clock": 'public static String m() { System.nanoTime(); return System.getProperty("side"); }',
+    "Hash": 'public static String m() { new Object().hashCode(); return System.getProperty("side"); }',
     "Library": 'public static String m() { return System.getProperty("side", "a\\033[2J|b"); }',
 }
 REMAINDERS = ["Plain", "InInitializer", "InCallback", "Late", "AfterAClock", "InAThread", "Agreed"]
@@ -83,8 +89,21 @@ def test_an_exception_in_place_of_a_value(explain, faulty_java):
 
 
 def test_the_same_exception_in_another_handler_blames_the_search(explain, faulty_java):
-    (answer,) = explain(f"{faulty_java} handler_order", "Caught")
-    assert (answer["cause"], answer["opcode"], answer["section"]) == ("handler search", "idiv", "2.10")
+    answers = explain(f"{faulty_java} handler_order", "Caught", "LateCaught")
+    assert [(answer["cause"], answer["opcode"], answer["section"]) for answer in answers] == [
+        ("handler search", "idiv", "2.10"),
+        ("handler search", "invokestatic", "2.10"),
+    ]
+
+
+def test_a_wrong_return_is_found_late_in_a_run(explain, faulty_java):
+    (answer,) = explain(f"{faulty_java} ireturn=i2s+ireturn", "LateReturn")
+    assert [answer[key] for key in ("opcode", "method", "oracle", "subject")] == ["ireturn", "f", "50000", "-15536"]
+
+
+def test_neither_a_clock_nor_an_identity_hash_is_blamed(explain, java):
+    for answer in explain(f"{java} -Dside=subject -XX:+UnlockExperimentalVMOptions -XX:hashCode=3", "Clock", "Hash"):
+        assert answer["status"] == "unknown" and "varies from run to run" in answer["summary"]
 
 
 def test_a_library_method_is_named_and_its_text_is_safe_on_a_terminal(explain, java):

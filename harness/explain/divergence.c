@@ -74,24 +74,25 @@ static DivergenceStatus compare_in_order(Divergence *self, const CaseModel *mode
 /* What a computation gave, or NULL if it threw. */
 static const Event *result_of(const Record *record, const Event *start) {
     const Event *next = event_at(record, (size_t)(start - record->events.items) + 1);
-    return next && (next->kind == EVENT_CAUGHT || (next->kind == EVENT_AFTER && next->site == start->site)) ? next : NULL;
+    return next && (next->kind == EVENT_CAUGHT || (next->kind == EVENT_AFTER && next->site == start->site)) ? next
+                                                                                                            : NULL;
 }
 
-/* By line, the last start of each computation. One that a limit or the end of the run cut short says nothing. */
-static GHashTable *starts_of(const Record *record) {
+/* By line, the last start of each computation. At the last line the JVM may have crashed, or just run out of time. */
+static GHashTable *starts_of(const Record *record, Certainty wanted) {
     GHashTable *starts = g_hash_table_new(g_str_hash, g_str_equal);
     VEC_FOREACH (event, record->events) {
         const Event *next = event_at(record, (size_t)(event - record->events.items) + 1);
-        if (event->kind == EVENT_BEFORE && next && next->kind != EVENT_CUT)
+        if (event->kind == EVENT_BEFORE && (next ? next->kind != EVENT_CUT : wanted == LIKELY_ENOUGH))
             g_hash_table_insert(starts, (void *)event->line, event);
     }
     return starts;
 }
 
 /* Needs no common order: it looks for a computation that both sides gave the same inputs. */
-static bool compare_by_inputs(Divergence *self) {
+static bool compare_by_inputs(Divergence *self, Certainty wanted) {
     const Record *oracle = &self->records[SIDE_ORACLE], *subject = &self->records[SIDE_SUBJECT];
-    g_autoptr(GHashTable) expected = starts_of(oracle), actual = starts_of(subject);
+    g_autoptr(GHashTable) expected = starts_of(oracle, wanted), actual = starts_of(subject, wanted);
     VEC_FOREACH (event, oracle->events) {
         bool is_start = event->kind == EVENT_BEFORE && g_hash_table_lookup(expected, event->line) == event;
         const Event *other = is_start ? g_hash_table_lookup(actual, event->line) : NULL;
@@ -114,14 +115,35 @@ static bool is_doubtful(const Divergence *self, const CaseModel *model) {
            insn->opcode == OP_aaload || insn_control(insn) == CONTROL_RETURN;
 }
 
-Divergence divergence_find(const CaseModel *model, const Case *test_case, const ProbeRunner *runner) {
+static bool shows_identity_hash(const Divergence *self, const CaseModel *model) {
+    const Insn *insn = site_insn(model, event_site(self, self->culprit));
+    const Event *expected = self->results[SIDE_ORACLE], *actual = self->results[SIDE_SUBJECT];
+    if (!insn_is_call(insn) || !expected || !actual || expected->kind != EVENT_AFTER || actual->kind != EVENT_AFTER)
+        return false;
+    if (g_str_has_prefix(expected->values, "|S")) return strchr(expected->values, '@') && strchr(actual->values, '@');
+    return strstr(insn->symbol->name, "ashCode") && strstr(self->culprit->values, "|L");
+}
+
+/* A clock gives the oracle another result in another run. An identity hash need not. */
+static bool is_unsteady(const Divergence *self, const CaseModel *model, const ProbeRunner *runner) {
+    if (shows_identity_hash(self, model)) return true;
+    g_auto(Record) again = record_run(runner, &self->probed, SIDE_ORACLE);
+    size_t step = self->agreed - self->records[SIDE_ORACLE].first_probe;
+    return !same_event(self->results[SIDE_ORACLE], event_at(&again, again.first_probe + step));
+}
+
+Divergence divergence_find(const CaseModel *model, const Case *test_case, const ProbeRunner *runner, Certainty wanted) {
     Divergence ordered, unordered;
     if (run_sides(&ordered, model, test_case, runner, PROBE_EVERYTHING))
         ordered.status = compare_in_order(&ordered, model);
     if (!is_doubtful(&ordered, model)) return ordered;
-    bool found = run_sides(&unordered, model, test_case, runner, PROBE_COMPUTATIONS) && compare_by_inputs(&unordered);
+    bool found =
+        run_sides(&unordered, model, test_case, runner, PROBE_COMPUTATIONS) && compare_by_inputs(&unordered, wanted);
     divergence_clear(found ? &ordered : &unordered);
-    return found ? unordered : ordered;
+    if (found) return unordered;
+    if (ordered.status == DIVERGENCE_FOUND && wanted == SURE && is_unsteady(&ordered, model, runner))
+        ordered.status = DIVERGENCE_UNSTEADY;
+    return ordered;
 }
 
 /* The class of the exception that an event shows, for the caller to free; or NULL. */

@@ -8,6 +8,7 @@ typedef enum {
     DIVERGENCE_VANISHED,  /* the sides agree */
     DIVERGENCE_ELSEWHERE, /* they part where no instruction of the case is running */
     DIVERGENCE_TOO_LATE,  /* they agree for as long as the probes report, or until the stack or heap runs out */
+    DIVERGENCE_UNSTEADY,  /* they part at a value that varies from run to run, such as the time */
     DIVERGENCE_NOT_RUN,
 } DivergenceStatus;
 
@@ -21,8 +22,11 @@ typedef struct {
     const Event *results[SIDE_COUNT];
 } Divergence;
 
+/* A wrong guess costs the reducer one test, but would mislead the reader of a finding. */
+typedef enum { SURE, LIKELY_ENOUGH } Certainty;
+
 /* `model` has the classes of `test_case`, in the same order. */
-Divergence divergence_find(const CaseModel *model, const Case *test_case, const ProbeRunner *runner);
+Divergence divergence_find(const CaseModel *model, const Case *test_case, const ProbeRunner *runner, Certainty wanted);
 void divergence_clear(Divergence *divergence);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Divergence, divergence_clear)
 

@@ -179,6 +179,8 @@ static json_t *excuse(DivergenceStatus status) {
             "The difference vanishes when probes are inserted, so it depends on the code's exact shape.",
         [DIVERGENCE_ELSEWHERE] = "The sides part where no instruction of the case is running.",
         [DIVERGENCE_TOO_LATE] = "The sides agree for as long as the probes can follow them.",
+        [DIVERGENCE_UNSTEADY] =
+            "The sides first part at a value that varies from run to run, such as a time or an identity hash.",
         [DIVERGENCE_NOT_RUN] = "The case did not run with probes in it.",
     };
     return json_pack("{ss ss}", "status", status == DIVERGENCE_VANISHED ? "vanished" : "unknown", "summary",
@@ -188,7 +190,7 @@ static json_t *excuse(DivergenceStatus status) {
 json_t *explain_difference(const Case *test_case, const ProbeRunner *runner) {
     Explainer self = {.test_case = test_case};
     self.model = model_read(&self.arena, test_case);
-    self.divergence = divergence_find(&self.model, test_case, runner);
+    self.divergence = divergence_find(&self.model, test_case, runner, SURE);
     Place place = self.divergence.status == DIVERGENCE_FOUND ? place_of(&self, self.divergence.culprit) : (Place){0};
     json_t *answer = place.file ? describe(&self, &place) : excuse(self.divergence.status);
     divergence_clear(&self.divergence);

@@ -106,7 +106,7 @@ static CodeModel *probed_code(Insertion *self, Site site) {
                          .arrivals = code_arrivals(&scratch, method->code),
                          .site = site,
                          .spare = types.max_locals,
-.method_name = method->name,
+                         .method_name = method->name,
                          .fuel = self->fuel};
         if (!probe_code(&prober, self->kind)) code = NULL;
     }

@@ -34,7 +34,10 @@ static char *run_probed(void *user, const Case *probed, Side side) {
     Trial trial = suspect->trial;
     trial.classes = probed;
     /* Only a process of its own shows what a case did before it was stopped. */
-    if (trial.venue == VENUE_FRESH || suspect_verdict(suspect) == VERDICT_HANG) trial.venue = VENUE_FRESH_DRIVEN;
+    bool dies = suspect_verdict(suspect) == VERDICT_CRASH &&
+                (side == SIDE_ORACLE) == suspect_judgement(suspect).oracle_at_fault;
+    if (trial.venue == VENUE_FRESH || dies || suspect_verdict(suspect) == VERDICT_HANG)
+        trial.venue = VENUE_FRESH_DRIVEN;
     const Jvm *jvm = side == SIDE_ORACLE ? bench_panel(suspect->bench)->oracle : suspect->subject;
     g_auto(Outcome) outcome = bench_run(suspect->bench, jvm, &trial);
     return outcome.text->len ? g_string_free(g_steal_pointer(&outcome.text), false) : NULL;

@@ -28,7 +28,7 @@ static void gather_coverage(Facts *facts, const CaseModel *model, const Case *te
 static void gather_values(Facts *facts, const CaseModel *model, const Case *test_case) {
     g_clear_pointer(&facts->values, g_hash_table_unref);
     divergence_clear(&facts->divergence);
-    facts->divergence = divergence_find(model, test_case, facts->runner);
+    facts->divergence = divergence_find(model, test_case, facts->runner, LIKELY_ENOUGH);
     facts->values = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     const Divergence *divergence = &facts->divergence;
     VEC_FOREACH (event, divergence->records[SIDE_ORACLE].events) {

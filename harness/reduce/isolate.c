@@ -56,7 +56,8 @@ static char emit_array_like(Builder *builder, const ProbedValue *array, bool in_
     const char *length = g_strstr_len(array->text, (gssize)array->length, before_length);
     if (array->type != 'L' || array->text[0] != '[' || !length) return 0;
     bool of_objects = type_is_reference(array->text[1]);
-    emit_int(builder, in_full ? (int32_t)MIN(g_ascii_strtoull(length + strlen(before_length), NULL, 10), LONGEST_ARRAY) : 1);
+    emit_int(builder,
+             in_full ? (int32_t)MIN(g_ascii_strtoull(length + strlen(before_length), NULL, 10), LONGEST_ARRAY) : 1);
     emit_new_array(builder, of_objects ? "L" OBJECT_CLASS ";" : arena_string(builder->arena, array->text + 1, 1));
     return of_objects ? 'L' : array->text[1];
 }
@@ -94,7 +95,8 @@ static char emit_returned(Draft *draft, Builder *builder, ClassModel *klass, con
         return type;
     }
     const char *descriptor = descriptor_returning(&draft->arena, "()V", type);
-    Builder callee = {&draft->arena, model_add_method(&draft->arena, klass, PLAIN_MEMBER_FLAGS, "m0", descriptor)->code};
+    Builder callee = {&draft->arena,
+                      model_add_method(&draft->arena, klass, PLAIN_MEMBER_FLAGS, "m0", descriptor)->code};
     emit_inputs(&callee, values);
     emit_return(&callee, type);
     emit_member(builder, OP_invokestatic, klass->name, "m0", descriptor);

@@ -3,7 +3,8 @@
 /* What takes the most in the fewest tests comes first. */
 const Pass reduce_passes[] = {
     {"isolate the diverging instruction", .edit_case = isolate_divergence, .needs = FACTS_VALUES},
-    {"isolate it with its array's length", .edit_case = isolate_divergence, .variant = ISOLATE_IN_PLACE, .needs = FACTS_VALUES},
+    {"isolate it with its array's length", .edit_case = isolate_divergence, .variant = ISOLATE_IN_PLACE,
+     .needs = FACTS_VALUES},
     {"drop methods that never run", .edit_case = drop_unreached_methods, .needs = FACTS_COVERAGE},
     {"drop what nothing that runs refers to", .edit_case = drop_unreferenced, .variant = ROOTS_THAT_RAN,
      .needs = FACTS_COVERAGE},
