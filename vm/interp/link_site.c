@@ -73,8 +73,8 @@ static Step link_class_user(Thread *thread, Frame *frame, Insn *insn, const Inst
     Opcode opcode = bytecode->opcode;
     /* Null passes without the class being resolved. Both a null result and a false one are zero. */
     if ((opcode == OP_checkcast || opcode == OP_instanceof) && !slot_at(frame, insn->a)->ref) {
-        slot_at(frame, insn->dst)->bits = 0;
-        return NO_STEP;
+        unsigned form = step_table[position_of(frame, insn)->linked_step].form;
+        return settle_site(frame, insn, find_step(FAMILY_pass_null, 0, form), NULL);
     }
     Class *klass = pool_class(thread, frame->routine->method->owner, bytecode->index);
     if (klass && opcode == OP_anewarray) klass = array_class_of(thread, klass);

@@ -4,7 +4,7 @@
 #include "vm/interp/steps.h"
 
 /* Resolves what the instruction names, and turns it into the step that uses that. A call comes here again when it meets
- * a new class of receiver. Returns the step to run now, or NO_STEP if the instruction is done with or has thrown. */
+ * a new class of receiver. Returns the step to run now, or NO_STEP with an exception pending. */
 Step link_site(Thread *thread, Frame *frame, Insn *insn);
 
 /* Becomes `step` for good, unless `klass` is still being initialised: other threads must then wait for it. */

@@ -57,8 +57,7 @@ HANDLER_ABI void slow_link_site(HANDLER_PARAMETERS) {
     SAVE_REGISTERS();
     Step step = link_site(thread, frame, (Insn *)pc);
     RAISE_IF_THROWN();
-    if (step == NO_STEP) pc++;
-    RESUME(step == NO_STEP ? pc->handler : step_handlers[step]);
+    RESUME(step_handlers[step]);
 }
 
 SLOW_PATH(poll) {

@@ -93,6 +93,7 @@ typedef enum {
     FAMILY_array_length,
     FAMILY_new_vector,
     FAMILY_test_type,
+    FAMILY_pass_null,
     FAMILY_return_value,
     FAMILY_call,
     FAMILY_getter,

@@ -5,15 +5,17 @@
 LEAF(get_class) { return give_object(arguments[0].ref->klass->mirror); }
 LEAF(hash_code) { return give_integer(arguments[0].ref ? identity_hash(arguments[0].ref) : 0); }
 
-LEAF(clone_array) {
+LEAF(copy_object) {
     const Object *original = arguments[0].ref;
-    Object *copy = original->klass->component ? try_allocate_array(original->klass, original->length) : NULL;
-    if (copy) memcpy(ELEMENTS(char, copy), ELEMENTS(char, original), object_size(original) - ARRAY_DATA_OFFSET);
+    Class *klass = original->klass;
+    bool is_ordinary = klass->shape == SHAPE_PLAIN && !klass->has_finalizer && is_subtype(klass, vm.known.Cloneable);
+    Object *copy = klass->component || is_ordinary ? try_allocate(klass, object_size(original)) : NULL;
+    if (copy) memcpy(&copy->length, &original->length, object_size(original) - FIRST_FIELD_OFFSET);
     return give_new(copy);
 }
 
 const LeafEntry object_leaves[] = {
-    {"getClass", "", get_class}, {"hashCode", "", hash_code}, {"clone", "", clone_array}, {0}};
+    {"getClass", "", get_class}, {"hashCode", "", hash_code}, {"clone", "", copy_object}, {0}};
 
 static const Class *receiver(const Slot *arguments) { return PEER(Class, arguments[0].ref); }
 

@@ -1,4 +1,4 @@
-/* Unsafe's accessors. One thread runs at a time, so plain loads and stores are atomic and ordered. These methods have
+/* Unsafe's accessors. One thread runs at a time, so plain loads and stores are atomic and ordered. The accessors have
  * no other implementation, and so never decline. An address need not be aligned. */
 #include "vm/interp/leaves/leaf.h"
 
@@ -53,6 +53,13 @@ EXCHANGE(int, get_int, i, 1)
 EXCHANGE(long, get_long, j, 2)
 EXCHANGE(reference, get_long, j, 1)
 
+LEAF(allocate_instance) {
+    Class *klass = class_of_mirror(arguments[1].ref);
+    bool is_ordinary = klass && klass->file && klass->state == CLASS_INITIALIZED && klass->shape == SHAPE_PLAIN &&
+                       !(klass->access & (ACC_ABSTRACT | ACC_INTERFACE));
+    return is_ordinary ? give_new(try_allocate(klass, klass->instance_size)) : DECLINED;
+}
+
 LEAF(fence) { return NOTHING; }
 
 #define PLACE "(Ljava/lang/Object;J"
@@ -86,6 +93,7 @@ const LeafEntry unsafe_leaves[] = {
     UNALIGNED("Short", short, "S"),
     UNALIGNED("Int", int, "I"),
     UNALIGNED("Long", long, "J"),
+    {"allocateInstance", "", allocate_instance},
     {"loadFence", "", fence},
     {"storeFence", "", fence},
     {"fullFence", "", fence},

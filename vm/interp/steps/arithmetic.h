@@ -56,6 +56,9 @@ INLINE Value compare_reals(double a, double b, int32_t unordered) {
     return of_int(a < b ? -1 : a > b ? 1 : a == b ? 0 : unordered);
 }
 
+/* The result is exact in any precision, and this one is an instruction on x86, where fmod is a loop over the bits. */
+INLINE double remainder_of(double a, double b) { return (double)fmodl(a, b); }
+
 /* Math.min and max: NaN wins, and -0.0 is less than 0.0. */
 #define EXTREME(a, b, beats, negative)                                                                                 \
     (LIKELY(islessgreater(a, b))                              ? ((a)beats(b) ? (a) : (b))                              \
@@ -70,7 +73,7 @@ INLINE Value combine(Operation operation, Value a, Value b) {
     switch (operation) {
     case OP_iadd: return of_bits(ua + ub);
     case OP_isub: return of_bits(ua - ub);
-    case OP_imul: return of_bits((uint32_t)(ua * ub));
+    case OP_imul: return of_int((int32_t)(ua * ub));
     case OP_idiv: return UNLIKELY(ib == -1) ? of_bits(-ua) : of_int(ia / ib);
     case OP_irem: return UNLIKELY(ib == -1) ? of_int(0) : of_int(ia % ib);
     case OP_ishl: return of_bits(ua << (ub & 31));
@@ -95,14 +98,14 @@ INLINE Value combine(Operation operation, Value a, Value b) {
     case OP_fsub: return (Value){.f = a.f - b.f};
     case OP_fmul: return (Value){.f = a.f * b.f};
     case OP_fdiv: return (Value){.f = a.f / b.f};
-    case OP_frem: return (Value){.f = fmodf(a.f, b.f)};
+    case OP_frem: return (Value){.f = (float)remainder_of(a.f, b.f)};
     case OP_fcmpl: return compare_reals(a.f, b.f, -1);
     case OP_fcmpg: return compare_reals(a.f, b.f, 1);
     case OP_dadd: return (Value){.d = a.d + b.d};
     case OP_dsub: return (Value){.d = a.d - b.d};
     case OP_dmul: return (Value){.d = a.d * b.d};
     case OP_ddiv: return (Value){.d = a.d / b.d};
-    case OP_drem: return (Value){.d = fmod(a.d, b.d)};
+    case OP_drem: return (Value){.d = remainder_of(a.d, b.d)};
     case OP_dcmpl: return compare_reals(a.d, b.d, -1);
     case OP_dcmpg: return compare_reals(a.d, b.d, 1);
     case OP_imin: return of_int(__builtin_elementwise_min(ia, ib));

@@ -107,3 +107,8 @@ INLINE Outcome test_type(Registers *r, Opcode opcode, unsigned form) {
     if (UNLIKELY(target->depth == DISPLAY_DEPTH) && object && !matches) return leave_with(r, slow_instanceof, value);
     return produce(r, TYPE_I, of_int(matches));
 }
+
+/* A checkcast or instanceof that has met only null, and so has not resolved its class. */
+INLINE Outcome pass_null(Registers *r, unsigned variant, unsigned form) {
+    return first_input(r, TYPE_L, form).bits ? leave_for(r, slow_link_site) : produce(r, TYPE_L, of_bits(0));
+}

@@ -124,4 +124,9 @@ INLINE Outcome leave_with(Registers *r, Handler *slow_path, Value detail) {
 }
 
 /* Ends a jump or a call, which is where the scheduler can look in. */
-INLINE Outcome arrive(Registers *r) { return UNLIKELY(--r->budget < 0) ? leave_for(r, slow_poll) : JUMPED; }
+INLINE Outcome arrive(Registers *r) {
+    r->budget--;
+    /* Otherwise the compiler tests the old count, and keeps both. */
+    __asm__("" : "+r"(r->budget));
+    return UNLIKELY(r->budget < 0) ? leave_for(r, slow_poll) : JUMPED;
+}

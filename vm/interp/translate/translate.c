@@ -3,48 +3,25 @@
 #include "vm/classes/names.h"
 #include "vm/interp/leaves/leaves.h"
 #include "vm/interp/observer.h"
+#include "vm/interp/translate/blocks.h"
 #include "vm/interp/translate/computing.h"
 #include "vm/interp/translate/control.h"
 #include "vm/interp/translate/members.h"
 #include "vm/interp/translate/operands.h"
 #include "vm/vm.h"
 
-/* The most instructions that are translated again in place of a goto. */
-enum { LONGEST_TAIL = 8 };
-
-static Instruction instruction_at(const Translator *t, uint32_t offset) {
-    Instruction instruction;
-    decode_instruction(t->method->info->code->code, offset, &instruction);
-    return instruction;
-}
-
-/* Where the instructions end that can stand in for a goto, or 0: a return, or the test at the head of a loop. */
-static uint32_t end_of_tail(const Translator *t, const Instruction *jump) {
-    uint32_t offset = (uint32_t)jump->target;
-    for (int count = 0; count < LONGEST_TAIL && !t->routine->plain; count++) {
-        Instruction instruction = instruction_at(t, offset);
-        Control control = opcode_table[instruction.opcode].control;
-        offset += instruction.length;
-        if (control == CONTROL_RETURN || (control == CONTROL_BRANCH && jump->target < jump->offset)) return offset;
-        /* Each invokedynamic is linked once. */
-        if (control != CONTROL_NEXT || instruction.opcode == OP_invokedynamic) break;
-    }
-    return 0;
-}
-
 static uint32_t translate_instruction(Translator *t, const Instruction *instruction);
 
 static void translate_goto(Translator *t, const Instruction *jump) {
-    if (!end_of_tail(t, jump)) {
-        translate_jump(t, (uint32_t)jump->target);
-        return;
-    }
+    Tail tail = tail_of(t, jump);
     t->copying_tail = true;
-    for (t->offset = (uint32_t)jump->target; t->falls;) {
-        Instruction instruction = instruction_at(t, t->offset);
-        t->offset = translate_instruction(t, &instruction);
+    uint32_t next = (uint32_t)jump->target;
+    while (t->falls && (tail.kind == TAIL_CLOSED || (tail.kind == TAIL_STORE && next != tail.end))) {
+        Instruction instruction = instruction_at(t, t->offset = next);
+        next = translate_instruction(t, &instruction);
     }
     t->copying_tail = false;
+    if (t->falls) translate_jump(t, next);
 }
 
 static uint32_t translate_comparison(Translator *t, Opcode comparison, uint32_t next) {
@@ -116,21 +93,6 @@ static uint32_t translate_plainly(Translator *t, const Instruction *instruction,
     t->insns.items[check] =
         (Insn){.a = (int32_t)computed_depth, .b = (int32_t)(t->depth - depth), .c = locals_touched(instruction)};
     return next;
-}
-
-static void mark_offsets(Translator *t, const Code *code, const Depths *depths) {
-    for (uint32_t i = 0; i < code->handler_count; i++) t->marks[code->handlers[i].handler] |= MARK_LANDING;
-    for (uint32_t offset = 0; offset < code->code.length; offset++) {
-        if (!depths->points[offset].reached) continue;
-        if (depths->points[offset].joined) t->marks[offset] |= MARK_LABEL;
-        Opcode opcode = code->code.data[offset];
-        if (opcode == OP_monitorenter) t->routine->uses_monitors = true;
-        if (opcode != OP_goto && opcode != OP_goto_w && opcode != OP_jsr && opcode != OP_jsr_w) continue;
-        Instruction jump = instruction_at(t, offset);
-        if (jump.general == OP_jsr) t->marks[offset + jump.length] |= MARK_LANDING;
-        uint32_t end = jump.general == OP_goto ? end_of_tail(t, &jump) : 0;
-        if (end) t->marks[end] |= MARK_LABEL;
-    }
 }
 
 static void start_block(Translator *t, uint32_t depth) {
@@ -208,7 +170,7 @@ Routine *translate(Arena *arena, Method *method, bool plain) {
         header.has_subroutines = depths.has_subroutines;
         t.marks = ARENA_NEW(&scratch, uint8_t, code->code.length + 1);
         t.labels = ARENA_NEW(&scratch, uint32_t, code->code.length);
-        mark_offsets(&t, code, &depths);
+        mark_blocks(&t, &depths);
         translate_prologue(&t);
         translate_code(&t, code, &depths);
     } else {
