@@ -138,6 +138,8 @@ def test_a_choice_covers_only_the_results_that_it_names(conform, cases, floor_mo
     assert graded(1) == {"division": "choice", "ints/remainder": "choice", "ints/negation": "passed"}
     assert graded(2) == {"division": "failed", "ints/remainder": "failed", "ints/negation": "passed"}
     assert graded(1, "--strict")["ints/remainder"] == "failed"
+    (cases / "division/choices.txt").write_text("remainder: rounding is open\n")
+    assert "choices.txt:1: expected" in only_line(conform(cases, "--subject", floor_mod, "--only=division", status=2))
 
 
 def test_a_live_oracle_needs_nothing_recorded(conform, cases, floor_mod):
@@ -155,10 +157,12 @@ def test_a_case_that_never_ends_fails_alone(conform, cases, tmp_path):
     assert grades(tmp_path)["ints/negation"] == "passed"
 
 
-def test_files_saved_on_windows_mean_the_same(conform, cases):
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_files_as_editors_save_them_mean_the_same(conform, cases, newline):
     for path in (cases / "ints.table", cases / "ints.expected", cases / "division/expected.txt"):
-        path.write_text("\ufeff" + path.read_text() + "\n\n", newline="\r\n")
-    conform(cases, *HOTSPOT)
+        text = path.read_text() if path.suffix == ".txt" else path.read_text().replace("\n", "  \n \n")
+        path.write_text("\ufeff" + text + "\n\n", newline=newline)
+    assert "| All      | 7     | 7 " in conform(cases).stdout
 
 
 def test_a_folder_of_class_files_with_their_output_is_a_case(conform, cases, assemble, floor_mod):
@@ -202,6 +206,7 @@ def test_a_damaged_cache_is_made_again(conform, cases, tmp_path):
         ("negation ", "remainder", "ints.table:13: there is a case remainder already"),
         ("negation ", "../up", "ints.table:13: a name is"),
         ("--- defaults", "--- defualts", "ints.table:7: expected --- file NAME"),
+        (TABLE, "# Nothing yet.", "ints.table has no rows"),
         ("irem", "ierm", "ints/remainder does not compile: T.jasm"),
         (
             "seven = bipush 7",

@@ -38,6 +38,7 @@ static size_t sharing_file(const Suite *suite, const SuiteCase *first) {
 }
 
 static bool read_rows(SuiteCase *rows, size_t count, char **lines, GError **error) {
+    for (char **line = lines; *line; line++) g_strchomp(*line);
     if (!*lines || !g_str_equal(*lines, TABLE_HEADER)) {
         return fail(error, "%s does not start with '" TABLE_HEADER "'", rows->expectation);
     }
@@ -90,7 +91,7 @@ bool expectations_write(const Suite *suite, GError **error) {
 static char *reason_for_line(char **marks, const char *expected, const char *actual) {
     for (char **mark = marks; *mark; mark++) {
         g_auto(GStrv) parts = g_strsplit(*mark, "|", 3);
-        if (line_says_nothing(*mark) || !parts[1] || (parts[2] && !strstr(actual, g_strstrip(parts[2])))) continue;
+        if (line_says_nothing(*mark) || (parts[2] && !strstr(actual, g_strstrip(parts[2])))) continue;
         g_autofree char *start = g_strconcat(g_strstrip(parts[0]), " ", NULL);
         if (g_str_has_prefix(expected, start) && g_str_has_prefix(actual, start)) return g_strdup(g_strstrip(parts[1]));
     }
@@ -103,6 +104,10 @@ bool expectation_choice(const SuiteCase *entry, char **actual, char **reason, GE
     g_autofree char *path = g_build_filename(entry->path, "choices.txt", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS) || g_strv_length(actual) != g_strv_length(entry->expected)) return true;
     g_auto(GStrv) marks = lines_of_file(path, error);
+    for (size_t i = 0; marks && marks[i]; i++) {
+        if (line_says_nothing(marks[i]) || strchr(marks[i], '|')) continue;
+        return fail(error, "%s:%zu: expected LABEL | REASON", path, i + 1);
+    }
     for (size_t i = 0; marks && actual[i]; i++) {
         if (g_str_equal(entry->expected[i], actual[i])) continue;
         g_free(*reason);

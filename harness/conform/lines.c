@@ -28,7 +28,7 @@ char **lines_of_file(const char *path, GError **error) {
     } else if (!S_ISREG(status.st_mode) || status.st_size > (off_t)MOST_TEXT_MEGABYTES << 20) {
         fail(error, "%s is not a text file of at most %d MB", path, MOST_TEXT_MEGABYTES);
     } else if (g_file_get_contents(path, &text, &length, error)) {
-        return lines_of(text, length);
+        return lines_of(memchr(text, '\n', length) ? text : g_strdelimit(text, "\r", '\n'), length);
     }
     return NULL;
 }

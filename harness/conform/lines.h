@@ -9,7 +9,7 @@ enum { MOST_TEXT_MEGABYTES = 64 };
  * the end of the text. Free the result with g_strfreev. */
 char **lines_of(const char *text, size_t length);
 
-/* The same for a file. Returns NULL on failure. */
+/* The same for a file, whose lines may also end in carriage returns alone. Returns NULL on failure. */
 char **lines_of_file(const char *path, GError **error);
 
 /* Whether a line is blank, or starts with a #. */

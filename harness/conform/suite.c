@@ -35,7 +35,7 @@ static bool add_table(Suite *suite, const char *name, const char *path, GError *
         added->files = row->files;
         *row = (TableCase){.name = row->name};
     }
-    return rows != NULL;
+    return rows && (rows->len || fail(error, "%s has no rows", path));
 }
 
 static bool is_code(const char *name) { return is_source(name) || has_extension(name, ".class"); }

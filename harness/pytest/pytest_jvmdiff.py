@@ -27,6 +27,7 @@ class Suite:
 
     command: tuple[str, ...]
     options: tuple[str, ...]
+    filters: tuple[str, ...]
 
     def conform(self, *arguments: str) -> str:
         try:
@@ -43,6 +44,7 @@ class Selection:
     suite: Suite
     case: str
     subject: str
+    suite_size: int
 
 
 @dataclass(frozen=True)
@@ -88,10 +90,10 @@ def select(
     command += [] if folder is None else [str(here / folder)]
     known = [] if expectations is None else ["--expectations", str(here / expectations)]
     filters = [option for option in options if option.startswith(("--only=", "--skip="))]
-    suite = Suite(tuple(command), (*known, *(option for option in options if option not in filters)))
+    suite = Suite(tuple(command), (*known, *(option for option in options if option not in filters)), tuple(filters))
     cases = suite.conform("--list", *filters).splitlines()
     subjects = metafunc.config.getoption("jvmdiff_subject") or subjects
-    return [Selection(suite, case, str(subject)) for case in cases for subject in subjects]
+    return [Selection(suite, case, str(subject), len(cases)) for case in cases for subject in subjects]
 
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
@@ -108,7 +110,9 @@ def run_selected(suite: Suite, session: pytest.Session, shared: Path) -> Results
     selections = [
         selection for selection in parameters if isinstance(selection, Selection) and selection.suite == suite
     ]
-    arguments = sorted({f"--only=={selection.case}" for selection in selections})
+    by_name = sorted({f"--only=={selection.case}" for selection in selections})
+    # A command line has no room for all the names of a large suite.
+    arguments = list(suite.filters) if len(by_name) == selections[0].suite_size else by_name
     arguments += sorted({f"--subject={selection.subject}" for selection in selections})
     out = shared / f"jvmdiff-{hashlib.sha256(repr(suite).encode()).hexdigest()[:12]}"
     with open(f"{out}.lock", "w") as lock:
