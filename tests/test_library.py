@@ -14,6 +14,11 @@ PROGRAMS = {
     "Reflection": [],
     "Handles": ["-esa"],
     "Stacks": [],
+    "Security": [],
+    "OldAccess": [],
+    "Initialization": [],
+    "Members": [],
+    "Platform": ["-Djava.awt.headless=true"],
     "NullMessages": [],
     "Services": ["-ea", "-da:Services$Quiet", "-ea:java.util...", "-da:java.util.concurrent..."],
 }

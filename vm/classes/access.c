@@ -6,8 +6,6 @@
 #include "vm/interp/throw.h"
 #include "vm/vm.h"
 
-enum { STRICT_ACCESS_VERSION = 49 };
-
 bool same_runtime_package(const Class *a, const Class *b) {
     a = class_element(a);
     b = class_element(b);
@@ -42,23 +40,16 @@ const char *module_refusal(Arena *arena, const Class *from, const Class *target)
                         reason);
 }
 
-/* Early compilers let classes reach into each other, and HotSpot still allows it within one entry of the class path. */
-static bool are_old_neighbours(const Class *a, const Class *b) {
-    return a->file->major_version < STRICT_ACCESS_VERSION && b->file->major_version < STRICT_ACCESS_VERSION &&
-           a->loader == b->loader && a->protection_domain == b->protection_domain &&
-           (!a->loader->object || a->loader->built_in || vm.options.verify_none || vm.options.verify_all);
-}
-
 bool check_class_access(Thread *thread, const Class *from, const Class *target) {
     if (can_access_class(from, target)) return true;
     target = class_element(target);
     SCRATCH_ARENA(scratch);
     if (target->access & ACC_PUBLIC)
         throw_new(thread, "java/lang/IllegalAccessError", "%s", module_refusal(&scratch, from, target));
-    else if (!are_old_neighbours(from, target))
+    else
         throw_new(thread, "java/lang/IllegalAccessError", "failed to access class %s from class %s (%s)",
                   class_name(&scratch, target), class_name(&scratch, from), class_locations(&scratch, target, from));
-    return !thread->exception;
+    return false;
 }
 
 static bool is_subclass(const Class *klass, const Class *super) {
@@ -67,8 +58,7 @@ static bool is_subclass(const Class *klass, const Class *super) {
 }
 
 bool can_access_member(Thread *thread, Class *from, const Class *referenced, Class *owner, uint16_t access) {
-    if ((access & ACC_PUBLIC) || from == owner || from->loader->reflective || are_old_neighbours(from, owner))
-        return true;
+    if ((access & ACC_PUBLIC) || from == owner || from->loader->reflective) return true;
     if (access & ACC_PRIVATE) {
         const Class *host = nest_host_of(thread, from);
         return host && host == nest_host_of(thread, owner);

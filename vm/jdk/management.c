@@ -73,38 +73,61 @@ const VmNative vm_management_natives[] = {
 /* What the beans give for a figure that is undefined. */
 static jlong undefined(void) { return -1; }
 
-/* Outside the heap, it counts the memory of classes. */
-static jobject memory_usage(JNIEnv *env, jobject bean, jboolean heap) {
-    Thread *thread = thread_of(env);
-    size_t metadata = 0;
-    VEC_FOREACH (klass, vm.classes.classes) metadata += (*klass)->arena.size;
+static jobject new_usage(Thread *thread, size_t used, size_t committed, jlong most) {
     Class *usage = system_class(thread, "java/lang/management/MemoryUsage");
-    return hold(thread,
-                construct(thread, usage, "(JJJJ)V", undefined(), (jlong)(heap ? heap_used_size() : metadata),
-                          (jlong)(heap ? heap_current_size() : metadata), heap ? (jlong)heap_max_size() : undefined()));
+    return hold(thread, construct(thread, usage, "(JJJJ)V", undefined(), (jlong)used, (jlong)committed, most));
 }
 
-static jobject no_memory_pools(JNIEnv *env) {
-    Thread *thread = thread_of(env);
-    return hold_new_array(thread, system_class(thread, "java/lang/management/MemoryPoolMXBean"), 0);
+/* Outside the heap, it counts the memory of classes. */
+static jobject memory_usage(JNIEnv *env, jobject bean, jboolean heap) {
+    if (heap) return new_usage(thread_of(env), heap_used_size(), heap_current_size(), (jlong)heap_max_size());
+    size_t metadata = 0;
+    VEC_FOREACH (klass, vm.classes.classes) metadata += (*klass)->arena.size;
+    return new_usage(thread_of(env), metadata, metadata, undefined());
+}
+
+/* An array of one bean. The rest of the arguments are for its constructor, after its name. */
+#define ONE_BEAN(thread, interface, implementation, name, descriptor, ...)                                             \
+    ({                                                                                                                 \
+        Handle text = hold(thread, new_string(thread, name));                                                          \
+        Handle beans = text ? hold_new_array(thread, system_class(thread, interface), 1) : NULL;                       \
+        if (beans)                                                                                                     \
+            put_element(                                                                                               \
+                thread, beans, 0,                                                                                      \
+                construct(thread, system_class(thread, implementation), descriptor, text __VA_OPT__(, ) __VA_ARGS__)); \
+        beans;                                                                                                         \
+    })
+
+static jobject memory_pools(JNIEnv *env) {
+    return ONE_BEAN(thread_of(env), "java/lang/management/MemoryPoolMXBean", "sun/management/MemoryPoolImpl", "heap",
+                    "(Ljava/lang/String;ZJJ)V", JNI_TRUE, undefined(), undefined());
 }
 
 static jobject memory_managers(JNIEnv *env) {
-    Thread *thread = thread_of(env);
-    Handle name = hold(thread, new_string(thread, "mark-compact"));
-    Handle array =
-        name ? hold_new_array(thread, system_class(thread, "java/lang/management/MemoryManagerMXBean"), 1) : NULL;
-    if (array)
-        put_element(thread, array, 0,
-                    construct(thread, system_class(thread, "sun/management/GarbageCollectorImpl"),
-                              "(Ljava/lang/String;)V", name));
-    return array;
+    return ONE_BEAN(thread_of(env), "java/lang/management/MemoryManagerMXBean", "sun/management/GarbageCollectorImpl",
+                    "mark-compact", "(Ljava/lang/String;)V");
 }
+
+static jobject heap_usage(JNIEnv *env, jobject pool) { return memory_usage(env, pool, true); }
+
+/* As far as the heap has reached since it last gave pages back. */
+static jobject peak_heap_usage(JNIEnv *env) {
+    size_t peak = (size_t)(vm.heap.touched - vm.heap.base);
+    return new_usage(thread_of(env), peak, peak, (jlong)heap_max_size());
+}
+
+static jobject no_usage(void) { return NULL; }
 
 static jlong collection_count(void) { return (jlong)vm.heap.collections; }
 
 const VmNative memory_management_natives[] = {
-    {"getMemoryUsage0", memory_usage},       {"getMemoryPools0", no_memory_pools},
-    {"getMemoryManagers0", memory_managers}, {"getCollectionCount", collection_count},
-    {"getCollectionTime", undefined},        {0},
+    {"getMemoryUsage0", memory_usage},
+    {"getMemoryPools0", memory_pools},
+    {"getUsage0", heap_usage},
+    {"getPeakUsage0", peak_heap_usage},
+    {"getCollectionUsage0", no_usage},
+    {"getMemoryManagers0", memory_managers},
+    {"getCollectionCount", collection_count},
+    {"getCollectionTime", undefined},
+    {0},
 };

@@ -19,6 +19,7 @@ static const struct {
     {"jdk/internal/foreign/abi/ProgrammableUpcallHandler", foreign_linker_natives},
     {"sun/management/VMManagementImpl", vm_management_natives},
     {"sun/management/MemoryImpl", memory_management_natives},
+    {"sun/management/MemoryPoolImpl", memory_management_natives},
     {"sun/management/MemoryManagerImpl", memory_management_natives},
     {"sun/management/GarbageCollectorImpl", memory_management_natives},
     {"sun/management/ThreadImpl", thread_management_natives},
