@@ -16,8 +16,9 @@ PROGRAMS = {
     "Stacks": [],
     "Security": [],
     "OldAccess": [],
-    "Initialization": [],
+    "Initialization": ["-Xint"],  # compiled, HotSpot can spin in a handle into a class that failed to initialise
     "Members": [],
+    "Lambdas": [],
     "Platform": ["-Djava.awt.headless=true"],
     "NullMessages": [],
     "Services": ["-ea", "-da:Services$Quiet", "-ea:java.util...", "-da:java.util.concurrent..."],

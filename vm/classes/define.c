@@ -80,7 +80,7 @@ static void name_class(Class *klass, const Definition *definition) {
                                    ++vm.classes.hidden_count);
     const char *slash = strrchr(klass->name, '/');
     klass->package_length = slash ? (uint16_t)(slash - klass->name) : 0;
-    klass->package = map_get(&klass->loader->packages, klass->name, klass->package_length);
+    klass->package = map_get(&resolving_loader(klass->loader)->packages, klass->name, klass->package_length);
     if (definition->source) klass->source = arena_string(&klass->arena, definition->source, strlen(definition->source));
 }
 

@@ -2,28 +2,11 @@
 
 #include "vm/classes/defaults.h"
 #include "vm/classes/names.h"
-#include "vm/classes/pool.h"
 #include "vm/heap/allocate.h"
 #include "vm/interp/invoke.h"
 #include "vm/interp/throw.h"
 
 #define INITIALIZER_ERROR "java/lang/ExceptionInInitializerError"
-
-static bool assign_constants(Thread *thread, Class *klass) {
-    for (uint32_t i = 0; i < klass->field_count; i++) {
-        const Field *field = &klass->fields[i];
-        uint16_t index = field->info->constant_value;
-        if (!index) continue;
-        Slot value = {.bits = klass->file->constants[index].bits};
-        if (pool_tag(klass->file, index) == CONSTANT_String) {
-            Object **string = pool_object(thread, klass, index);
-            if (!string) return false;
-            value.ref = *string;
-        }
-        store_value(field_address(field, NULL), field->info->descriptor[0], value);
-    }
-    return true;
-}
 
 /* Whether the walk below has anything to do under an interface. Without this it could visit one exponentially often. */
 static bool leads_to_initializer(const Thread *thread, const Class *interface) {
@@ -92,9 +75,8 @@ static void wrap_failure(Thread *thread) {
 static void run_initialization(Thread *thread, Class *klass) {
     klass->state = CLASS_INITIALIZING;
     klass->initializer = thread;
-    bool prepared = assign_constants(thread, klass) &&
-                    (class_is_interface(klass) || !klass->super ||
-                     (initialize_class(thread, klass->super) && initialize_interfaces(thread, klass)));
+    bool prepared = class_is_interface(klass) || !klass->super ||
+                    (initialize_class(thread, klass->super) && initialize_interfaces(thread, klass));
     Method *initializer = prepared ? initializer_of(klass) : NULL;
     if (initializer) invoke(thread, initializer, NULL);
     finish(thread, klass);

@@ -4,6 +4,7 @@
 #include "vm/classes/constraints.h"
 #include "vm/classes/defaults.h"
 #include "vm/classes/define.h"
+#include "vm/classes/pool.h"
 #include "vm/classes/select.h"
 #include "vm/flow/verify.h"
 #include "vm/interp/invoke.h"
@@ -78,6 +79,23 @@ static void expect_finalizers(Class *klass) {
     }
 }
 
+/* The specification leaves this to initialisation. HotSpot does it earlier, and a VarHandle can tell. */
+static bool assign_constants(Thread *thread, Class *klass) {
+    for (uint32_t i = 0; i < klass->field_count; i++) {
+        const Field *field = &klass->fields[i];
+        uint16_t index = field->info->constant_value;
+        if (!index) continue;
+        Slot value = {.bits = klass->file->constants[index].bits};
+        if (pool_tag(klass->file, index) == CONSTANT_String) {
+            Object **string = pool_object(thread, klass, index);
+            if (!string) return false;
+            value.ref = *string;
+        }
+        store_value(field_address(field, NULL), field->info->descriptor[0], value);
+    }
+    return true;
+}
+
 bool link_class(Thread *thread, Class *klass) {
     if (klass->state >= CLASS_LINKED) return true;
     if (!check_native_stack(thread) || (klass->super && !link_class(thread, klass->super))) return false;
@@ -86,6 +104,8 @@ bool link_class(Thread *thread, Class *klass) {
     if (!verify(thread, klass) || !impose_constraints(thread, klass)) return false;
     if (klass->has_finalizer) expect_finalizers(klass);
     /* Verifying runs class loaders, which may have taken the class further meanwhile. */
-    if (klass->state < CLASS_LINKED) klass->state = CLASS_LINKED;
+    if (klass->state >= CLASS_LINKED) return true;
+    if (!assign_constants(thread, klass)) return false;
+    klass->state = CLASS_LINKED;
     return true;
 }

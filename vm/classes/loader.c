@@ -24,6 +24,10 @@ Loader *loader_of(Object *object) {
     return PEER(Loader, object) = loader;
 }
 
+Loader *resolving_loader(Loader *loader) {
+    return loader->reflective ? loader_of(get_ref(loader->object, vm.known.ClassLoader_parent)) : loader;
+}
+
 void loader_free(Loader *loader) {
     free_modules(loader);
     map_free(&loader->classes);
@@ -87,9 +91,7 @@ static Class *ask_loader(Thread *thread, Loader *loader, const char *name) {
 static Class *find_named_class(Thread *thread, Loader *loader, const char *name) {
     Class *klass = find_loaded_class(loader, name);
     if (klass) return klass;
-    /* An accessor means by a name what the class that it serves means, and that class's loader is the parent. */
-    if (loader->reflective)
-        return find_named_class(thread, loader_of(get_ref(loader->object, vm.known.ClassLoader_parent)), name);
+    if (loader->reflective) return find_named_class(thread, resolving_loader(loader), name);
     return loader->object ? ask_loader(thread, loader, name) : load_boot_class(thread, name);
 }
 

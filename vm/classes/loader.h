@@ -45,6 +45,9 @@ typedef struct {
 Loader *loader_of(Object *object);
 void loader_free(Loader *loader);
 
+/* The loader itself, but for a reflection accessor's: that means by a name what its parent does. Never collects. */
+Loader *resolving_loader(Loader *loader);
+
 /* The class that the loader has already recorded under a name that is not an array's, or NULL. Never collects. */
 Class *find_loaded_class(const Loader *loader, const char *name);
 

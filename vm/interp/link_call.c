@@ -205,7 +205,9 @@ Routine *link_polymorphic_target(Thread *thread, const Frame *frame) {
     PolymorphicKind kind = polymorphic_kind(frame->routine->method);
     Method *target = polymorphic_target(frame, kind);
     Class *owner = target->owner;
-    if (method_is(target, ACC_STATIC)) return initialize_class(thread, owner) ? routine_of(target) : NULL;
+    /* The class library decides whether a handle into a class that failed to initialise still works. */
+    if (method_is(target, ACC_STATIC))
+        return owner->state == CLASS_ERRONEOUS || initialize_class(thread, owner) ? routine_of(target) : NULL;
     if (kind != POLYMORPHIC_LINK_TO_VIRTUAL && kind != POLYMORPHIC_LINK_TO_INTERFACE) return routine_of(target);
     Class *receiver = frame_locals(frame)->ref->klass;
     Method *selected = select_method(thread, receiver, target, kind == POLYMORPHIC_LINK_TO_INTERFACE ? owner : NULL);
