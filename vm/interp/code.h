@@ -25,7 +25,8 @@
 /* Runs an instruction and jumps to the next one's handler. */
 typedef HANDLER_ABI void Handler(HANDLER_PARAMETERS);
 
-/* Inputs go in a, b and dst, in that order. A branch has its displacement in dst. */
+/* Inputs go in a, b and dst, in that order. A branch has its target where b would be: every later instruction waits for
+ * that address, which so takes a single load. */
 struct Insn {
     Handler *handler;
     int32_t dst, a;
@@ -35,6 +36,7 @@ struct Insn {
         };
         uint64_t bits;
         void *pointer;
+        const Insn *target;
     };
 };
 
@@ -138,5 +140,5 @@ typedef struct {
     int32_t lowest;
     uint32_t count;
     const int32_t *keys;
-    int32_t displacements[]; /* the default comes last */
+    const Insn *targets[]; /* the default comes last */
 } SwitchTable;

@@ -9,7 +9,6 @@ typedef struct {
     FILE *out;
     const Routine *routine;
     const Insn *insn;
-    uint32_t index;
     const StepInfo *step;
     Instruction bytecode;
     const char *separator;
@@ -67,9 +66,9 @@ static void print_pair(Printer *self, ValueType left, ValueType right) {
         print_input(self, 1, right, self->insn->b);
 }
 
-static void print_target(Printer *self, const char *label, int32_t displacement) {
+static void print_target(Printer *self, const char *label, const Insn *target) {
     start_operand(self);
-    fprintf(self->out, "%s %" PRId32, label, (int32_t)self->index + displacement / (int32_t)sizeof(Insn));
+    fprintf(self->out, "%s %td", label, target - self->routine->code);
 }
 
 static void print_cases(Printer *self) {
@@ -77,9 +76,9 @@ static void print_cases(Printer *self) {
     for (uint32_t i = 0; i < table->count; i++) {
         char label[16];
         snprintf(label, sizeof label, "%" PRId32 ":", table->keys ? table->keys[i] : table->lowest + (int32_t)i);
-        print_target(self, label, table->displacements[i]);
+        print_target(self, label, table->targets[i]);
     }
-    print_target(self, "default:", table->displacements[table->count]);
+    print_target(self, "default:", table->targets[table->count]);
 }
 
 /* The arguments that the call does not copy are in place, and so is the second slot of a long or double. */
@@ -100,7 +99,7 @@ static void print_arguments(Printer *self) {
 static void print_single_inputs(Printer *self, Step step) {
     const Insn *insn = self->insn;
     if (step == STEP_constant) print_number(self, TYPE_J, (Slot){.bits = insn->bits});
-    if (step == STEP_jump) print_target(self, "to", insn->dst);
+    if (step == STEP_jump) print_target(self, "to", insn->target);
     if (step == STEP_multi_array || step == STEP_throw_object || step == STEP_ret || step == STEP_lock ||
         step == STEP_unlock)
         print_sum(self, FROM_SLOT, insn->a, 0);
@@ -117,8 +116,9 @@ static void print_inputs(Printer *self) {
     case FAMILY_get_static: return;
     case FAMILY_binary: print_pair(self, popped_type(variant, 0), popped_type(variant, 1)); return;
     case FAMILY_branch:
-        print_pair(self, (ValueType)(variant >> 4), (ValueType)(variant >> 4));
-        print_target(self, "to", insn->dst);
+        print_input(self, 0, (ValueType)(variant >> 4), insn->a);
+        print_input(self, 1, (ValueType)(variant >> 4), insn->dst);
+        print_target(self, "to", insn->target);
         return;
     default: print_input(self, 0, family == FAMILY_put_static ? (ValueType)variant : TYPE_J, insn->a);
     }
@@ -153,7 +153,7 @@ void print_insn(FILE *out, const Routine *routine, uint32_t index) {
     const Position *position = &routine->positions[index];
     bool is_linked = position->step != STEP_link_site;
     Step step = is_linked ? position->step : position->linked_step;
-    Printer printer = {out, routine, &routine->code[index], index, &step_table[step], .separator = " "};
+    Printer printer = {out, routine, &routine->code[index], &step_table[step], .separator = " "};
     decode_instruction(routine->method->info->code->code, position->offset, &printer.bytecode);
     if (has_result(&printer, step)) {
         print_slot(&printer, printer.insn->dst);

@@ -3,12 +3,12 @@
 
 #include "vm/interp/steps/registers.h"
 
-INLINE Outcome jump_by(Registers *r, int32_t displacement) {
-    r->pc = (const Insn *)((const char *)r->pc + displacement);
+INLINE Outcome jump_to(Registers *r, const Insn *target) {
+    r->pc = target;
     return arrive(r);
 }
 
-INLINE Outcome jump(Registers *r) { return jump_by(r, r->pc->dst); }
+INLINE Outcome jump(Registers *r) { return jump_to(r, r->pc->target); }
 
 #define STAND_IN(relations, a, b)                                                                                      \
     ((relations) == LESS                ? (a) < (b)                                                                    \
@@ -31,8 +31,8 @@ INLINE bool holds(ValueType type, unsigned relations, Value a, Value b) {
 
 INLINE Outcome branch(Registers *r, unsigned condition, unsigned form) {
     ValueType type = (ValueType)(condition >> 4);
-    bool taken = holds(type, condition & ANY_RELATION, first_input(r, type, form), right_input(r, type, form));
-    return taken ? jump(r) : advance(r, 1);
+    Value a = first_input(r, type, form), b = input(r, type, source_in(form, 1), &r->pc->dst);
+    return holds(type, condition & ANY_RELATION, a, b) ? jump(r) : advance(r, 1);
 }
 
 INLINE uint32_t search_case(const SwitchTable *table, int32_t key) {
@@ -52,7 +52,7 @@ INLINE Outcome select_case(Registers *r, Opcode opcode, unsigned form) {
     const SwitchTable *table = r->pc->pointer;
     uint32_t key = (uint32_t)first_input(r, TYPE_I, form).bits;
     uint32_t index = opcode == OP_lookupswitch ? search_case(table, (int32_t)key) : key - (uint32_t)table->lowest;
-    return jump_by(r, table->displacements[index < table->count ? index : table->count]);
+    return jump_to(r, table->targets[index < table->count ? index : table->count]);
 }
 
 /* Plain mode counts the operands as the bytecode runs. a is the count that was computed for this instruction, b is what

@@ -75,7 +75,7 @@ INLINE Value second_input(const Registers *r, ValueType type, unsigned form) {
     return input(r, type, source_in(form, 1), &r->pc->b);
 }
 
-/* The second input of arithmetic or of a branch, where a constant has the room for all its bits. */
+/* The second input of arithmetic, where a constant has the room for all its bits. */
 INLINE Value right_input(const Registers *r, ValueType type, unsigned form) {
     return source_in(form, 1) == FROM_INSN ? value_at(&r->pc->bits, type) : second_input(r, type, form);
 }

@@ -76,19 +76,17 @@ void translate_branch(Translator *t, const Instruction *branch, Opcode compariso
 
 void translate_switch(Translator *t, const Instruction *instruction) {
     uint32_t count = instruction->case_count;
-    SwitchTable *table = arena_alloc(t->arena, sizeof *table + (count + 1) * sizeof *table->displacements);
+    SwitchTable *table = arena_alloc(t->arena, sizeof *table + (count + 1) * sizeof *table->targets);
     int32_t *keys = instruction->opcode == OP_lookupswitch ? ARENA_NEW(t->arena, int32_t, count) : NULL;
     *table = (SwitchTable){instruction->value, count, keys};
     for (uint32_t i = 0; i < count; i++) {
         if (keys) keys[i] = switch_key(instruction, i);
-        table->displacements[i] = (int32_t)switch_target(instruction, i);
+        aim_row(t, &table->targets[i], (uint32_t)switch_target(instruction, i));
     }
-    table->displacements[count] = (int32_t)instruction->target;
+    aim_row(t, &table->targets[count], (uint32_t)instruction->target);
     Input key = {t->depth - 1, TYPE_I};
     materialize_below(t, key.index);
-    Insn *insn = emit_with_inputs(t, FAMILY_select_case, instruction->opcode, &key, 1);
-    insn->pointer = table;
-    aim(t, insn, 0);
+    emit_with_inputs(t, FAMILY_select_case, instruction->opcode, &key, 1)->pointer = table;
     pop_to(t, key.index);
     t->falls = false;
 }

@@ -73,9 +73,7 @@ static bool is_index(Family family, unsigned input) {
     return input == 1 && (family == FAMILY_load_element || family == FAMILY_store_element);
 }
 
-static bool takes_wide_constant(Family family, unsigned input) {
-    return input == 1 && (family == FAMILY_binary || family == FAMILY_branch);
-}
+static bool takes_wide_constant(Family family, unsigned input) { return input == 1 && family == FAMILY_binary; }
 
 static unsigned choose_form(Translator *t, Family family, unsigned variant, const Input *inputs, unsigned count) {
     unsigned form = 0;
@@ -118,7 +116,7 @@ Insn *emit_with_inputs(Translator *t, Family family, unsigned variant, const Inp
     unsigned form = choose_form(t, family, variant, inputs, count);
     if (uses_up_result(t, form, inputs, count)) t->positions.items[t->producer].passes = true;
     Insn *insn = emit(t, find_step(family, variant, form));
-    int32_t *fields[] = {&insn->a, &insn->b, &insn->dst};
+    int32_t *fields[] = {&insn->a, family == FAMILY_branch ? &insn->dst : &insn->b, &insn->dst};
     for (unsigned i = 0; i < count && i < COUNT_OF(fields); i++) {
         Operand operand = operand_at(t, inputs[i].index);
         bool constant = operand.kind == OPERAND_CONSTANT;

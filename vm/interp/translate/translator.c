@@ -14,14 +14,15 @@ Insn *emit_continuation(Translator *t) { return emit(t, STEP_continuation) - 1; 
 
 void link_later(Translator *t, const Insn *insn) { t->positions.items[insn - t->insns.items].step = STEP_link_site; }
 
-void aim(Translator *t, Insn *insn, uint32_t target) {
-    insn->dst = (int32_t)target;
-    VEC_PUSH(t->jumps, (uint32_t)(insn - t->insns.items));
+void aim(Translator *t, const Insn *insn, uint32_t target) {
+    VEC_PUSH(t->jumps, (Jump){(uint32_t)(insn - t->insns.items), target, NULL});
 }
+
+void aim_row(Translator *t, const Insn **row, uint32_t target) { VEC_PUSH(t->jumps, (Jump){0, target, row}); }
 
 void place_label(Translator *t) {
     bool jumps_here =
-        t->insns.count && VEC_LAST(t->positions).step == STEP_jump && VEC_LAST(t->insns).dst == (int32_t)t->offset;
+        t->insns.count && VEC_LAST(t->positions).step == STEP_jump && VEC_LAST(t->jumps).offset == t->offset;
     /* A block without instructions may lie in between, and its label would be left pointing one too far. */
     if (jumps_here && !t->routine->plain && t->last_label != t->insns.count) {
         t->insns.count--;
@@ -32,25 +33,13 @@ void place_label(Translator *t) {
     if (t->marks[t->offset] & MARK_LANDING) VEC_PUSH(t->landings, (Landing){t->offset, (uint32_t)t->insns.count});
 }
 
-static void resolve_jump(Translator *t, uint32_t index) {
-    Insn *insn = &t->insns.items[index];
-    int32_t *displacements = &insn->dst;
-    uint32_t count = 1;
-    if (step_table[t->positions.items[index].step].family == FAMILY_select_case) {
-        SwitchTable *table = insn->pointer;
-        displacements = table->displacements;
-        count += table->count;
-    }
-    for (uint32_t i = 0; i < count; i++)
-        displacements[i] = ((int32_t)t->labels[displacements[i]] - (int32_t)index) * (int32_t)sizeof(Insn);
-}
-
 Routine *finish_routine(Translator *t) {
-    VEC_FOREACH (index, t->jumps) resolve_jump(t, *index);
     size_t length = t->insns.count;
     Routine *routine = arena_alloc(t->arena, sizeof *routine + length * sizeof(Insn));
     *routine = *t->routine;
     memcpy(routine->code, t->insns.items, length * sizeof(Insn));
+    VEC_FOREACH (jump, t->jumps)
+        *(jump->row ? jump->row : &routine->code[jump->index].target) = &routine->code[t->labels[jump->offset]];
     routine->length = (uint32_t)length;
     routine->positions = arena_copy(t->arena, t->positions.items, length * sizeof(Position));
     routine->landings = arena_copy(t->arena, t->landings.items, t->landings.count * sizeof(Landing));

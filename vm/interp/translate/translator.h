@@ -24,6 +24,12 @@ enum { MARK_LABEL = 1, MARK_LANDING = 2 };
 /* No instruction reads or writes the Frame's first word. */
 enum { NO_SLOT = 0, NO_INSN = -1 };
 
+/* An instruction, or a row of a switch's table, that is to lead to a bytecode offset. */
+typedef struct {
+    uint32_t index, offset;
+    const Insn **row;
+} Jump;
+
 typedef struct {
     Arena *arena;
     Method *method;
@@ -32,7 +38,7 @@ typedef struct {
     VEC(Insn) insns;
     VEC(Position) positions;
     VEC(Landing) landings;
-    VEC(uint32_t) jumps; /* instructions that still have bytecode offsets for displacements */
+    VEC(Jump) jumps;
     uint8_t *marks;
     uint32_t *labels;    /* the instruction at each marked offset */
     uint32_t last_label; /* the instruction at the latest label */
@@ -64,8 +70,9 @@ Insn *emit_continuation(Translator *t);
 /* Has an instruction linked before it first runs. */
 void link_later(Translator *t, const Insn *insn);
 
-/* Points a branch, or a switch whose table has bytecode offsets, at its targets once they are known. */
-void aim(Translator *t, Insn *insn, uint32_t target);
+/* Points a branch, or a row of a switch's table, at its target once that is known. */
+void aim(Translator *t, const Insn *insn, uint32_t target);
+void aim_row(Translator *t, const Insn **row, uint32_t target);
 
 /* Makes the next instruction the target of jumps to the current offset. */
 void place_label(Translator *t);
