@@ -96,6 +96,10 @@ def test_the_test_library_calls_every_jni_function_that_returns(root, jdk):
     assert {name for name in functions if f"(*env)->{name.strip()}(" not in source} == {"FatalError"}
 
 
+def test_no_wake_up_is_lost_among_every_kind_of_wait(same, programs):
+    same("-cp", programs, "Turmoil", "2000")
+
+
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_program_ends_as_on_hotspot(same, programs, ending):
     same("-cp", programs, "Endings", ending, status=ENDINGS[ending])

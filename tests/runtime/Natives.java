@@ -2,6 +2,12 @@ import java.io.InputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 
 /** With natives.c, calls every JNI function. The C side prints what it sees. */
 public class Natives {
@@ -76,6 +82,7 @@ public class Natives {
                                     float j, double k, float l, double m, float n, double o, float p);
     static native void recurse();
     static native void spinUntilSet();
+    static native long systemThread(Runnable meanwhile);
     static volatile boolean set;
     synchronized native boolean holdsOwnLock();
     native void missing(long[][] values, String text);
@@ -83,6 +90,26 @@ public class Natives {
     static void describeThread() {
         Thread thread = Thread.currentThread();
         Show.show("attached", thread.getName(), thread.isDaemon(), thread.getThreadGroup().getName());
+    }
+
+    static void handOvers() throws InterruptedException {
+        Phaser phaser = new Phaser(3);
+        Set<Long> seen = ConcurrentHashMap.newKeySet();
+        AtomicInteger moves = new AtomicInteger();
+        Runnable meet = () -> {
+            for (int i = 0; i < 3; i++) phaser.arriveAndAwaitAdvance();
+        };
+        Show.Action work = () -> {
+            long first = systemThread(meet);
+            seen.add(first);
+            for (int i = 0; i < 30; i++) {
+                meet.run();
+                if (i % 3 == 0) LockSupport.parkNanos(1000);
+                if (systemThread(meet) != first) moves.incrementAndGet();
+            }
+        };
+        for (Thread thread : List.of(Show.start(work), Show.start(work), Show.start(work))) thread.join();
+        Show.show("system threads and changes of them", seen.size(), moves);
     }
 
     public static void main(String[] args) throws Exception {
@@ -99,6 +126,7 @@ public class Natives {
         threads(new Object());
         Show.start(() -> set = true);
         spinUntilSet();
+        handOvers();
         registration();
         Show.show("names", overloaded(new int[3]), overloaded("four"), under_score$\u00e9());
         Show.show("results", truthy(2), truthy(0x100), lowByte(0x180));

@@ -59,26 +59,32 @@ public class References {
     static class Counted implements Cloneable {
         Counted(int divisor) { finalized += 0 / divisor; }
         Object copy() throws Exception { return clone(); }
-        @Override protected void finalize() { synchronized (Counted.class) { finalized++; } }
+        @Override protected void finalize() { finalized++; }
     }
 
-    /** The finalizer thread may still be in the midst of an object when runFinalization returns. */
-    static int settled() {
+    /** A later collection's references are queued after an earlier one's, and the finalizer waits once it has done all. */
+    static int settled() throws InterruptedException {
         System.gc();
-        System.runFinalization();
+        ReferenceQueue<Object> queue = new ReferenceQueue<>();
+        for (int i = 0; i < 2; i++) {
+            Reference<Object> marker = new WeakReference<>(new Object(), queue);
+            System.gc();
+            queue.remove();
+            Reference.reachabilityFence(marker);
+        }
         Thread finalizer = Thread.getAllStackTraces().keySet().stream()
                 .filter(thread -> thread.getName().equals("Finalizer")).findAny().orElseThrow();
         while (finalizer.getState() != Thread.State.WAITING) Thread.yield();
         return finalized;
     }
 
-    static void count(String label, Show.Action action) {
+    static void count(String label, Show.Action action) throws InterruptedException {
         finalized = 0;
         Show.attempt(label, action);
         Show.show(label + " finalizes", settled());
     }
 
-    static void finalizers() {
+    static void finalizers() throws InterruptedException {
         count("a failed constructor", () -> new Counted(0));
         count("a failed argument", () -> new Counted(1 / finalized));
         count("a clone", () -> new Counted(1).copy());

@@ -3,6 +3,7 @@
 #include <jni.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #define SHOW(...) (printf("%s: %d\n", #__VA_ARGS__, (int)(__VA_ARGS__)), fflush(stdout))
 #define IMPORT(name) __typeof__(JNI_##name) *name = dlsym(library, "JNI_" #name)
@@ -38,6 +39,7 @@ int main(int argc, char **argv) {
     (*jvm)->DetachCurrentThread(jvm);
     SHOW((*jvm)->DestroyJavaVM(jvm));
     SHOW((GetCreatedJavaVMs(&other, 1, &count), count));
+    SHOW(gettid() == getpid());
     SHOW((*jvm)->AttachCurrentThread(jvm, &env, NULL));
     return 0;
 }

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define JNI(function, ...) (*env)->function(env __VA_OPT__(, ) __VA_ARGS__)
 #define NATIVE(Result, name, ...)                                                                                      \
@@ -331,6 +332,13 @@ NATIVE(jdouble, onTheStack, jint a, jlong b, jshort c, jchar d, jobject e, jbool
 NATIVE(void, spinUntilSet) {
     jfieldID set = JNI(GetStaticFieldID, self, "set", "Z");
     while (!JNI(GetStaticBooleanField, self, set)) continue;
+}
+
+/* The caller's system thread, or 0 if a call into Java changes it. */
+NATIVE(jlong, systemThread, jobject meanwhile) {
+    pid_t before = gettid();
+    JNI(CallVoidMethod, meanwhile, JNI(GetMethodID, JNI(GetObjectClass, meanwhile), "run", "()V"));
+    return gettid() == before ? before : 0;
 }
 
 NATIVE(void, recurse) {

@@ -3,6 +3,7 @@
 #include "vm/classes/unload.h"
 #include "vm/heap/compact.h"
 #include "vm/heap/mark.h"
+#include "vm/heap/roots.h"
 #include "vm/threads/quantum.h"
 
 #include <sys/mman.h>
@@ -26,9 +27,10 @@ static void *reserve_pages(size_t size) {
     return pages == MAP_FAILED ? NULL : pages;
 }
 
-/* A program with more live data also has more that is merely slow to die, and gives it more time to. */
+/* A program with more live data also has more that is merely slow to die, and gives it more time to. Every
+ * collection visits all roots, so deep stacks call for fewer collections. */
 static void plan_next_collection(size_t wanted) {
-    size_t young_size = smaller(larger(heap_used_size() / 2, 4 * MEGABYTE), 32 * MEGABYTE);
+    size_t young_size = larger(smaller(larger(heap_used_size() / 2, 4 * MEGABYTE), 32 * MEGABYTE), 4 * size_of_roots());
     size_t usable = room() > RESERVE ? room() - RESERVE : 0;
     vm.heap.next_collection = vm.heap.top + smaller(align_up(young_size + wanted, WORD_SIZE), usable);
 }

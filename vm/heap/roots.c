@@ -19,6 +19,13 @@ void visit_roots(void *context, SlotVisitor *visit, void (*keep)(void *context, 
     visit(context, &vm.classes.boot_unnamed_module);
 }
 
+size_t size_of_roots(void) {
+    size_t size = vm.globals.all.count * sizeof(GlobalHandle);
+    VEC_FOREACH (thread, vm.scheduler.threads)
+        if ((*thread)->frame) size += (size_t)((char *)(*thread)->frame - (*thread)->stack_base);
+    return size;
+}
+
 void visit_global_handles(void *context, GlobalKind kind, SlotVisitor *visit) {
     VEC_FOREACH (handle, vm.globals.all)
         if ((*handle)->kind == kind) visit(context, &(*handle)->object);

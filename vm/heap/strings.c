@@ -107,9 +107,22 @@ void string_characters(const Object *string, int32_t start, int32_t count, uint1
         characters[i] = wide ? ELEMENTS(uint16_t, value)[start + i] : ELEMENTS(uint8_t, value)[start + i];
 }
 
+/* Whether each character is its own modified UTF-8. */
+static bool is_ascii(const Object *string) {
+    const Object *value = value_of(string);
+    bool all = coder_of(string) == LATIN1;
+    for (int32_t i = 0; i < value->length; i++) all &= ELEMENTS(int8_t, value)[i] > 0;
+    return all;
+}
+
 char *string_text(const Object *string) {
     if (!string) return NULL;
     size_t length = (size_t)string_length(string);
+    if (is_ascii(string)) {
+        char *text = xrealloc(NULL, length + 1);
+        text[length] = 0;
+        return memcpy(text, ELEMENTS(char, value_of(string)), length);
+    }
     uint16_t *units = xcalloc(length + 1, sizeof *units);
     string_characters(string, 0, (int32_t)length, units);
     char *text = xcalloc(utf8_encoded_size(units, length) + 1, 1);

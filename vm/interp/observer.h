@@ -27,7 +27,8 @@ typedef struct {
     const Method *resolved, *selected; /* of a call; `selected` is NULL if it throws instead */
 } Event;
 
-/* No function may collect or throw. Only methods with bytecode are watched. */
+/* No function may collect or throw. Only methods with bytecode are watched. While there is an observer,
+ * each thread stays on its own pthread. */
 struct Observer {
     Watch (*watch)(const Class *klass);
     void (*notify)(Thread *thread, Event event);

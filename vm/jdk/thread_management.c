@@ -175,13 +175,15 @@ static Handle find_deadlocks(Thread *thread, bool monitors_only) {
 static jobject find_monitor_deadlocks(JNIEnv *env) { return find_deadlocks(thread_of(env), true); }
 static jobject find_all_deadlocks(JNIEnv *env) { return find_deadlocks(thread_of(env), false); }
 
-static jlong total_cpu_time(void) {
+static jlong total_cpu_time(JNIEnv *env) {
+    go_home(thread_of(env));
     struct timespec time;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return (jlong)time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
-static jlong user_cpu_time(void) {
+static jlong user_cpu_time(JNIEnv *env) {
+    go_home(thread_of(env));
     struct rusage usage;
     getrusage(RUSAGE_THREAD, &usage);
     return ((jlong)usage.ru_utime.tv_sec * 1000000 + usage.ru_utime.tv_usec) * 1000;

@@ -90,16 +90,20 @@ Thread *boot_vm(void) {
     Thread *thread = heap_create(vm.options.max_heap_size) ? thread_attach(false) : NULL;
     if (thread && start_class_library(thread)) return thread;
     refuse(thread ? "" : "Could not reserve enough space for the heap and the stack\n");
-    if (thread) dump_throwable(thread->exception);
+    if (!thread) return NULL;
+    dump_throwable(thread->exception);
+    go_home(thread);
     return NULL;
 }
 
 void shut_down_vm(Thread *thread) {
     thread_await_others(thread);
     call_static(thread, system_class(thread, "java/lang/Shutdown"), "shutdown", "()V");
+    go_home(thread);
 }
 
 void halt_vm(int status) {
+    go_home(current_thread());
     if (vm.options.exit_hook) vm.options.exit_hook(status);
     exit(status);
 }

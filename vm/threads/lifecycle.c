@@ -18,12 +18,10 @@ enum {
     NATIVE_HEADROOM = (__has_feature(address_sanitizer) ? 320 : 112) * 1024,
 };
 
-static _Thread_local Thread *current;
-
-Thread *current_thread(void) { return current; }
-
-/* One mapping holds the handles and then the Java stack. Pages that are never reached cost nothing. */
-static size_t mapping_size(size_t stack_size) { return HANDLE_CAPACITY * sizeof(Object *) + stack_size + STACK_SLACK; }
+/* One mapping holds the handles, the idle stack and the Java stack. Pages that are never reached cost nothing. */
+static size_t mapping_size(size_t stack_size) {
+    return HANDLE_CAPACITY * sizeof(Object *) + IDLE_STACK_SIZE + stack_size + STACK_SLACK;
+}
 
 static Thread *thread_create(size_t stack_size, bool daemon) {
     stack_size = align_up(stack_size < SMALLEST_STACK ? SMALLEST_STACK : stack_size, sizeof(Slot));
@@ -34,10 +32,12 @@ static Thread *thread_create(size_t stack_size, bool daemon) {
     thread->jni = &jni_functions;
     thread->handles = thread->handle_top = (Object **)mapping;
     thread->handle_end = thread->handles + HANDLE_CAPACITY;
-    thread->stack_base = (char *)thread->handle_end;
+    thread->idle_stack = (char *)thread->handle_end;
+    thread->stack_base = thread->idle_stack + IDLE_STACK_SIZE;
     thread->stack_size = stack_size;
     thread->stack_limit = thread->stack_base + stack_size;
     thread->turn = TURN_AWAY;
+    thread->host = thread;
     thread->daemon = daemon;
     thread->status = STATUS_RUNNABLE;
     pthread_cond_init(&thread->wakeup, NULL);
@@ -62,7 +62,7 @@ static void adopt_pthread(Thread *thread) {
         pthread_attr_destroy(&attributes);
     }
     if (lowest) thread->native_stack_limit = (char *)lowest + (size / 2 < NATIVE_HEADROOM ? size / 2 : NATIVE_HEADROOM);
-    current = thread;
+    set_own_thread(thread);
 }
 
 static void enlist(Thread *thread) {
@@ -187,7 +187,7 @@ void thread_detach(Thread *thread) {
             (vm.scheduler.threads.count - index) * sizeof(Thread *));
     if (!thread->daemon) wake_all(&vm.scheduler.awaiting_last_thread);
     leave_turn(thread);
-    current = NULL;
+    set_own_thread(NULL);
     thread_free(thread);
 }
 

@@ -1,10 +1,7 @@
 /* Starts, attaches and ends threads. */
 #pragma once
 
-#include "vm/threads/thread.h"
-
-/* The calling pthread's Thread, or NULL if it is not attached. */
-Thread *current_thread(void);
+#include "vm/threads/carrier.h"
 
 /* Gives the calling pthread a Thread, as yet without a peer, and takes the turn. Returns NULL if memory is short. */
 Thread *thread_attach(bool daemon);

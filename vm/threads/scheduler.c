@@ -1,5 +1,6 @@
 #include "vm/threads/scheduler.h"
 
+#include "vm/threads/carrier.h"
 #include "vm/threads/quantum.h"
 #include "vm/vm.h"
 
@@ -24,7 +25,7 @@ void scheduler_create(void) {
     vm.scheduler.random = vm.options.seed;
 }
 
-/* The functions from here to wait_for_turn need the mutex. */
+/* The functions from here to step_aside need the mutex. */
 static void make_ready(Thread *thread) {
     Scheduler *scheduler = &vm.scheduler;
     thread->turn = TURN_WANTED;
@@ -37,7 +38,8 @@ static void make_ready(Thread *thread) {
     scheduler->ready_count++;
 }
 
-static void pass_turn(void) {
+/* Returns the new holder, or NULL if no thread is ready. */
+static Thread *choose_holder(void) {
     Scheduler *scheduler = &vm.scheduler;
     Thread *previous = NULL, *next = scheduler->first_ready;
     if (vm.options.seeded && scheduler->ready_count > 1)
@@ -46,7 +48,7 @@ static void pass_turn(void) {
             next = next->next_ready;
         }
     scheduler->holder = next;
-    if (!next) return;
+    if (!next) return NULL;
     if (previous)
         previous->next_ready = next->next_ready;
     else
@@ -54,8 +56,14 @@ static void pass_turn(void) {
     if (scheduler->last_ready == next) scheduler->last_ready = previous;
     scheduler->ready_count--;
     next->turn = TURN_HELD;
-    pthread_cond_signal(&next->wakeup);
+    return next;
 }
+
+static void alert(Thread *thread) {
+    if (thread) pthread_cond_signal(&thread->wakeup);
+}
+
+static void pass_turn(void) { alert(choose_holder()); }
 
 /* Returns whether the deadline has passed. */
 static bool sleep_until(Thread *thread, int64_t deadline) {
@@ -90,7 +98,7 @@ static void watch_loan(Thread *thread, uint64_t loan) {
  * native code has none. */
 static void wait_for_turn(Thread *thread, int64_t deadline, bool from_native) {
     Scheduler *scheduler = &vm.scheduler;
-    while (scheduler->holder != thread) {
+    while (scheduler->holder != thread || is_guest(thread)) {
         uint64_t loan = scheduler->loan;
         if (thread->turn == TURN_BLOCKED) {
             if (sleep_until(thread, deadline) && thread->turn == TURN_BLOCKED) make_ready(thread);
@@ -106,20 +114,48 @@ static void wait_for_turn(Thread *thread, int64_t deadline, bool from_native) {
     }
 }
 
+/* ASan keeps track of one stack for each pthread, and an observer may keep its state by pthread. */
+static bool can_shelve(void) { return !__has_feature(address_sanitizer) && !vm.observer; }
+
+static void wait_patiently(Thread *thread) { wait_for_turn(thread, NO_DEADLINE, false); }
+
+/* Waits for the turn after choose_holder. A pthread that watches a loan has to wake before its thread runs again. */
+static void step_aside(Thread *thread, Thread *next) {
+    if (can_shelve() && next && is_shelved(next) && !vm.scheduler.watched) {
+        switch_thread(thread, next);
+        return;
+    }
+    alert(next);
+    if (can_shelve())
+        shelve_thread(thread, wait_patiently);
+    else
+        wait_patiently(thread);
+}
+
 static void lock(void) { pthread_mutex_lock(&vm.scheduler.mutex); }
 static void unlock(void) { pthread_mutex_unlock(&vm.scheduler.mutex); }
+
+void go_home(Thread *thread) {
+    if (LIKELY(!is_guest(thread))) return;
+    lock();
+    alert(thread);
+    shelve_thread(thread, wait_patiently);
+    unlock();
+}
 
 /* A waiting thread joins the queue and then reads `loan`, so one of the two sees the other. */
 void lend_turn(Thread *thread) {
     Scheduler *scheduler = &vm.scheduler;
+    go_home(thread);
     thread->loan = ++scheduler->loan;
     if (LIKELY(!scheduler->first_ready) || scheduler->watched) return;
     lock();
-    if (scheduler->first_ready) pthread_cond_signal(&scheduler->first_ready->wakeup);
+    alert(scheduler->first_ready);
     unlock();
 }
 
 void leave_turn(Thread *thread) {
+    go_home(thread);
     lock();
     thread->turn = TURN_AWAY;
     pass_turn();
@@ -138,22 +174,23 @@ void take_turn(Thread *thread) {
     } else if (!renew_budget(thread)) {
         /* Native code may loop over JNI calls until another thread has done something. */
         yield_turn(thread);
+        go_home(thread);
     }
     errno = native_errno;
 }
 
 void await_turn(Thread *thread) {
     lock();
-    wait_for_turn(thread, NO_DEADLINE, false);
+    wait_patiently(thread);
     unlock();
 }
 
 void yield_turn(Thread *thread) {
     lock();
     if (vm.scheduler.first_ready) {
-        pass_turn();
+        Thread *next = choose_holder();
         make_ready(thread);
-        wait_for_turn(thread, NO_DEADLINE, false);
+        step_aside(thread, next);
     }
     unlock();
     begin_quantum(thread);
@@ -178,10 +215,15 @@ static void leave_queue(Thread *thread) {
 
 void block_thread(Thread *thread, WaitQueue *queue, int64_t deadline) {
     if (queue) join_queue(thread, queue);
+    if (deadline != NO_DEADLINE) go_home(thread);
     lock();
     thread->turn = TURN_BLOCKED;
-    pass_turn();
-    wait_for_turn(thread, deadline, false);
+    if (deadline == NO_DEADLINE) {
+        step_aside(thread, choose_holder());
+    } else {
+        pass_turn();
+        wait_for_turn(thread, deadline, false);
+    }
     unlock();
     leave_queue(thread);
     begin_quantum(thread);

@@ -32,6 +32,9 @@ void lend_turn(Thread *thread);
 void leave_turn(Thread *thread);
 void take_turn(Thread *thread);
 
+/* Keeps the turn, and goes on in the thread's own pthread; see carrier.h. */
+void go_home(Thread *thread);
+
 /* How a new thread, which counts as blocked until its starter wakes it, gets its first turn. */
 void await_turn(Thread *thread);
 

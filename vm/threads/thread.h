@@ -1,10 +1,11 @@
-/* A Java thread. Each is a pthread, but only the one that has the turn touches the VM; see scheduler.h. */
+/* A Java thread. Each has a pthread, but only the one that has the turn touches the VM; see scheduler.h. */
 #pragma once
 
 #include "vm/base/vector.h"
 #include "vm/heap/object.h"
 
 #include <pthread.h>
+#include <ucontext.h>
 
 typedef struct Frame Frame;
 typedef struct Insn Insn;
@@ -76,6 +77,13 @@ struct Thread {
     WaitQueue *waiting_in;
     bool daemon, permit, notified, suspended;
     ThreadStatus status;
+
+    /* Kept by carrier.c. */
+    Thread *host;  /* the thread whose pthread runs this one; NULL while it is shelved */
+    Thread *guest; /* what this thread's pthread runs */
+    void (*await)(Thread *own);
+    char *idle_stack;
+    ucontext_t context, idle_context;
 };
 
 static inline Thread *thread_of(JNIEnv *env) { return (Thread *)env; }
