@@ -10,21 +10,24 @@
 Feedback feedback;
 _Thread_local bool feedback_is_on;
 
-void number_edges(uint32_t *first, const uint32_t *end) __asm__("__wrap___sanitizer_cov_trace_pc_guard_init");
+static const uint32_t *first_guard;
+
+void number_edges(const uint32_t *first, const uint32_t *end) __asm__("__wrap___sanitizer_cov_trace_pc_guard_init");
 void note_sites(const EdgeSite *first, const EdgeSite *end) __asm__("__wrap___sanitizer_cov_pcs_init");
 void take_edge(const uint32_t *guard) __asm__("__wrap___sanitizer_cov_trace_pc_guard");
 
-void number_edges(uint32_t *first, const uint32_t *end) {
+void number_edges(const uint32_t *first, const uint32_t *end) {
     feedback_is_on = true;
     feedback.edge_count = (size_t)(end - first);
     if (feedback_length() > FEEDBACK_SIZE) fatal("%zu edges do not fit the feedback map", feedback.edge_count);
-    for (size_t i = 0; i < feedback.edge_count; i++) first[i] = (uint32_t)(BEHAVIOUR_SIZE + i);
+    first_guard = first;
 }
 
 void note_sites(const EdgeSite *first, const EdgeSite *end) { feedback.sites = first; }
 
+/* An edge goes by its guard's address, as reading the guard would often miss the cache. */
 void take_edge(const uint32_t *guard) {
-    if (feedback_is_on) feedback.map[*guard] = 1;
+    if (feedback_is_on) feedback.map[BEHAVIOUR_SIZE + (guard - first_guard)] = 1;
 }
 
 void feedback_clear(void) { memset(feedback.map, 0, feedback_length()); }

@@ -17,6 +17,8 @@
 
 enum { TICK_MICROSECONDS = 250000, TICKS_BETWEEN_SAVES = 20, TICKS_BETWEEN_LOG_LINES = 40 };
 
+enum { FIRST_CHECKED_CASE = 1024, CHECKED_SAMPLE = 64 };
+
 struct Campaign {
     Panel *panel;
     CampaignSettings settings;
@@ -24,6 +26,7 @@ struct Campaign {
     json_t *known;
     Intake *intake;
     CheckedVms *checked;
+    atomic_uint_fast64_t agreed;
     Tally *tally;
     double start;
     GMutex lock; /* of the rest */
@@ -135,6 +138,19 @@ static Trial trial_of(const Campaign *campaign, const Specimen *specimen) {
     return trial;
 }
 
+/* A memory fault need not show at all without sanitizers. So a sample of the cases runs under them too, once the run is
+ * long enough to be worth another JVM. */
+static void check_memory(Campaign *campaign, Bench *bench, const Specimen *specimen) {
+    uint64_t number = campaign->agreed++;
+    if (number < FIRST_CHECKED_CASE || number % CHECKED_SAMPLE) return;
+    bool is_own = false;
+    VEC_FOREACH (subject, campaign->panel->subjects) is_own |= (*subject)->kind == JVM_OWN;
+    g_auto(Suspect) suspect = {.bench = bench, .trial = trial_of(campaign, specimen)};
+    if (is_own && checked_vms_crash(campaign->checked, bench, &suspect.trial) &&
+        checked_vms_take(campaign->checked, &suspect))
+        submit(campaign, intake_submit, specimen, &suspect);
+}
+
 void campaign_compare(Campaign *campaign, Bench *bench, const Specimen *specimens, size_t count,
                       Judgement *judgements) {
     g_autofree Trial *trials = g_new(Trial, count);
@@ -156,16 +172,8 @@ void campaign_compare(Campaign *campaign, Bench *bench, const Specimen *specimen
         }
         if (gravest.verdict != VERDICT_NOT_RUN) tally_case(campaign->tally, &specimens[i], &comparison, gravest);
         if (judgements) judgements[i] = gravest;
+        if (campaign->settings.fuzzes && gravest.verdict == VERDICT_AGREE) check_memory(campaign, bench, &specimens[i]);
     }
-}
-
-void campaign_check_memory(Campaign *campaign, Bench *bench, const Specimen *specimen) {
-    bool is_own = false;
-    VEC_FOREACH (subject, campaign->panel->subjects) is_own |= (*subject)->kind == JVM_OWN;
-    g_auto(Suspect) suspect = {.bench = bench, .trial = trial_of(campaign, specimen)};
-    if (is_own && checked_vms_crash(campaign->checked, bench, &suspect.trial) &&
-        checked_vms_take(campaign->checked, &suspect))
-        submit(campaign, intake_submit, specimen, &suspect);
 }
 
 void campaign_submit_crash(Campaign *campaign, Bench *bench, const Specimen *specimen, const char *log) {

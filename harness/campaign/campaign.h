@@ -21,8 +21,6 @@ void campaign_fail(Campaign *campaign, GError *error);
  * crash or hang, which can take seconds. Give it a hundred or so at a time. `judgements` may be NULL. */
 void campaign_compare(Campaign *campaign, Bench *bench, const Specimen *specimens, size_t count, Judgement *judgements);
 
-/* If a subject is our VM, runs the specimen under sanitizers too, and makes a finding of a crash. */
-void campaign_check_memory(Campaign *campaign, Bench *bench, const Specimen *specimen);
 /* Takes a case that crashed an engine's own copy of the VM, which printed `log`. It is reduced on the checked VM. If it
  * does not crash that, it is kept as it is, under the signature of the log. */
 void campaign_submit_crash(Campaign *campaign, Bench *bench, const Specimen *specimen, const char *log);

@@ -11,9 +11,6 @@ enum {
     DENSELY_SAMPLED_CASES = 2048,
     DENSE_SAMPLE = 8,
     SPARSE_SAMPLE = 256,
-    /* Another sample runs under sanitizers, once the run is long enough to be worth starting them. */
-    FIRST_CHECKED_CASE = 4096,
-    CHECKED_SAMPLE = 64,
 };
 /* A batch is to take about this long, so that a slow JVM does not carry the run far past its end. */
 static const double BATCH_SECONDS = 0.2;
@@ -55,9 +52,6 @@ static void feed_bench(Bench *bench, unsigned worker, void *user) {
         size = MIN(size, feed->settings->most_cases - first);
         for (size_t i = 0; i < size; i++) specimens[i] = generate(feed, bench, first + i, &cases[i]);
         campaign_compare(feed->campaign, bench, specimens, size, NULL);
-        for (size_t i = 0; i < size; i++)
-            if (first + i >= FIRST_CHECKED_CASE && (first + i) % CHECKED_SAMPLE == 0)
-                campaign_check_memory(feed->campaign, bench, &specimens[i]);
         for (size_t i = 0; i < size; i++) case_free(&cases[i]);
         double fitting = (double)size * BATCH_SECONDS / (clock_seconds() - start);
         size = (size_t)CLAMP(fitting, 1, MIN(2 * size, LARGEST_BATCH));

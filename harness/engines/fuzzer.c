@@ -13,6 +13,12 @@
 
 enum { SEED_COUNT = 64, MOST_DONOR_BYTES = 32 << 20, PRUNING_SECONDS = 120, MOST_PRUNING_STARTS = 10 };
 
+/* AFL++ insists on the first two. The harness runs a case that crashed once more, and that gives the full report. A
+ * small quarantine keeps the memory in the cache, and still spans several cases. */
+#define SANITIZER_OPTIONS                                                                                              \
+    "abort_on_error=1:symbolize=0:malloc_context_size=0:quarantine_size_mb=2"                                          \
+    ":thread_local_quarantine_size_kb=64:log_path=" REPORT_FILE
+
 #define PRUNED_FOLDER "pruned"
 #define PRUNER "./pruner"
 #define MERGED "MERGE-OUTER: successful in "
@@ -29,11 +35,7 @@ GStrvBuilder *session_begin_command(const Session *session) {
     GStrvBuilder *command = g_strv_builder_new();
     g_autofree char *with = features_format(session->generator.with);
     g_autofree char *without = features_format(session->generator.without);
-    /* AFL++ insists on the first two options. The harness runs a case that crashed once more, and that names the
-     * frames. */
-    g_strv_builder_add_many(command, "/usr/bin/env",
-                            "ASAN_OPTIONS=abort_on_error=1:symbolize=0:malloc_context_size=0:log_path=" REPORT_FILE,
-                            "TMPDIR=.", NULL);
+    g_strv_builder_add_many(command, "/usr/bin/env", "ASAN_OPTIONS=" SANITIZER_OPTIONS, "TMPDIR=.", NULL);
     command_add_format(command, DONORS_VARIABLE "=%s", session->has_donors ? DONORS_FILE : "");
     command_add_format(command, VERSION_VARIABLE "=%u", session->generator.class_version);
     command_add_format(command, WITH_VARIABLE "=%s", with);
@@ -124,13 +126,12 @@ static bool run_session(Session *session, GError **error) {
 }
 
 bool fuzzer_run(const Fuzzer *fuzzer, Campaign *campaign, const FuzzSettings *settings, GError **error) {
-    /* Each instance takes a core, and the comparison of its inputs another. */
     Session session = {.fuzzer = fuzzer,
                        .campaign = campaign,
                        .settings = settings,
                        .generator = settings_generator(settings, settings->newest_version - OLDEST_CLASS_VERSION),
                        .target = installed_path(fuzzer->target),
-                       .instance_count = (campaign_panel(campaign)->jobs + 1) / 2,
+                       .instance_count = campaign_panel(campaign)->jobs,
                        .collected = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                        .crash_sites = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
     bool ran = run_session(&session, error);

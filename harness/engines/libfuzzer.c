@@ -3,10 +3,13 @@
 
 #define QUEUE_FOLDER "queue"
 
+enum { RELOAD_SECONDS = 120 };
+
 /* Instances share the queue, and each takes in what the others add. The harness watches the memory. */
 static void add_command(GStrvBuilder *command, const char *target, const Instance *instance) {
     g_strv_builder_add_many(command, target, "-rss_limit_mb=0", "-verbosity=0", "-print_funcs=0", "-entropic=0",
-                            "-create_missing_dirs=1", NULL);
+                            "-detect_leaks=0", "-create_missing_dirs=1", NULL);
+    command_add_format(command, "-reload=%d", RELOAD_SECONDS);
     command_add_format(command, "-seed=%u", instance->seed);
     command_add_format(command, "-timeout=%u", instance->timeout_seconds);
     command_add_format(command, "-max_len=%d", LONGEST_INPUT);

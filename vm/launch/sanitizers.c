@@ -6,11 +6,9 @@ const char *address_options(void) EXPORT_AS("__asan_default_options");
 const char *undefined_options(void) EXPORT_AS("__ubsan_default_options");
 
 /* A JVM ends with its memory in use, and turns a failed allocation into an OutOfMemoryError. Its checks of the C stack
- * need locals to lie on that stack. A small quarantine keeps its memory in the cache, and still spans dozens of cases.
- */
+ * need locals to lie on that stack. */
 const char *address_options(void) {
-    return "detect_leaks=0:allocator_may_return_null=1:detect_stack_use_after_return=0:quarantine_size_mb=16"
-           ":handle_abort=1";
+    return "detect_leaks=0:allocator_may_return_null=1:detect_stack_use_after_return=0:handle_abort=1";
 }
 
 const char *undefined_options(void) { return "print_stacktrace=1"; }

@@ -13,9 +13,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 enum { MOST_RUNS = 3 };
 
-/* Half of all cases run in each mode. */
+/* A quarter of all cases run in plain mode, where watching each step is slow. */
 static void run_steadily(const Case *test_case, const Case *drivers) {
-    bool is_new = false, steps = case_hash(test_case) % 2;
+    bool is_new = false, steps = case_hash(test_case) % 4 == 0;
     for (int run = 0; run < MOST_RUNS; run++) {
         watch_begin(embedded_vm(), steps);
         embedded_run(test_case, drivers);

@@ -1,5 +1,8 @@
 #include "harness/engines/target/embedded.h"
 
+#include "fuzz/model/builder.h"
+#include "fuzz/model/reader.h"
+#include "fuzz/model/writer.h"
 #include "oracle/drive/driver.h"
 #include "oracle/run/support.h"
 
@@ -17,12 +20,32 @@ static void expect_no_exception(const char *what) {
     fatal("the fuzz target cannot %s", what);
 }
 
+/* Nobody reads the observation here, and writing it takes as long as a small case does. */
+static void mute(Case *support) {
+    Arena arena = {0};
+    CaseModel model = model_read(&arena, support);
+    VEC_FOREACH (klass, model.classes) {
+        VEC_FOREACH (method, (*klass)->methods) {
+            if (!g_str_equal((*method)->name, "result") && !g_str_has_prefix((*method)->name, "describe")) continue;
+            *(*method)->code = (CodeModel){0};
+            code_recompute((*method)->code);
+            emit_return(&(Builder){&arena, (*method)->code}, 'V');
+        }
+    }
+    Case muted = {0};
+    if (!model_write(&model, NULL, &muted, NULL)) fatal("the fuzz target cannot rewrite the runner");
+    arena_free(&arena);
+    case_free(support);
+    *support = muted;
+}
+
 static void define_support(JNIEnv *env) {
     jclass loaders = (*env)->FindClass(env, "java/lang/ClassLoader");
     jmethodID get_loader = (*env)->GetStaticMethodID(env, loaders, "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
     jobject loader = (*env)->CallStaticObjectMethod(env, loaders, get_loader);
     Case support = {0};
     support_add(&support, SUPPORT_RUNNER);
+    mute(&support);
     VEC_FOREACH (member, support.classes) {
         if (!g_str_has_prefix(member->name, "jvmdiff/")) continue;
         jclass defined = (*env)->DefineClass(env, member->name, loader, (const jbyte *)member->bytes.data,

@@ -8,5 +8,5 @@
 /* Starts the VM on the first call. Failure is fatal. */
 JNIEnv *embedded_vm(void);
 
-/* Does what jvmdiff.Runner does with a request, and drops the observation. `drivers` starts with the one to run. */
+/* Does what jvmdiff.Runner does with a request, but observes nothing. `drivers` starts with the one to run. */
 void embedded_run(const Case *classes, const Case *drivers);
