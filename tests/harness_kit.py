@@ -1,8 +1,11 @@
 """What the tests of the comparing commands share: running jvmdiff, reading its folders, and JVMs that misbehave."""
 
+import fcntl
 import json
 import os
 import shlex
+import shutil
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -14,6 +17,11 @@ FAULTY_JAVA = ROOT / "ci/faulty-jvm/faulty-java"
 # Flags that only make a short-lived JVM cheaper.
 THRIFTY = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData"
 FLOOR_MOD = "irem=Math.floorMod.II.I"
+THREE_FAULTS = {
+    FLOOR_MOD: "wrong result of irem",
+    "fcmpl=fcmpg": "wrong result of fcmpl",
+    "max_stack": "wrong check of max_stack",
+}
 # Only a test that has gone wrong waits this long.
 PATIENCE_SECONDS = 600
 
@@ -77,6 +85,30 @@ def reproduces(folder, subject):
     return runs[0].stdout != runs[1].stdout
 
 
+def hunt(out, faults):
+    """Fuzzes HotSpot with these faults, until there is a small finding for the signature of each."""
+    campaign = start("fuzz", "--cases", 10000, "--seed", 1, "--jobs", 1, "--subject", faulty(*faults), "--out", out)
+
+    def is_done():
+        small = {signature for signature, record in findings(out).items() if record["min"]["instructions"] <= 10}
+        return small >= set(faults.values()) or campaign.poll() is not None
+
+    wait_for(is_done)
+    campaign.send_signal(signal.SIGINT)
+    finish(campaign, 1)
+
+
+def copy_of_night(tmp_path_factory, target):
+    """Copies the output of one campaign against THREE_FAULTS, which all tests and workers share."""
+    base = tmp_path_factory.getbasetemp()
+    night = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "night"
+    with open(night.with_suffix(".lock"), "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (night / "summary.json").exists():
+            hunt(night, THREE_FAULTS)
+    return shutil.copytree(night, target)
+
+
 def script(path, body):
     """Writes a shell script that stands for a JVM. $JAVA is HotSpot, and $HERE the script's folder."""
     path.write_text(f'#!/bin/bash\nJAVA="{JAVA} {THRIFTY}"\nHERE={shlex.quote(str(path.parent))}\n{body}\n')
@@ -88,7 +120,7 @@ def wait_for(condition):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (result := condition()):
         assert time.monotonic() < deadline
-        time.sleep(0.02)
+        time.sleep(0.05)
     return result
 
 

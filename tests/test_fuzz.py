@@ -31,6 +31,8 @@ def test_a_default_campaign_finds_nothing_and_shows_its_blind_spots(tmp_path):
     assert counts["inconclusive"] < 20 and counts["permitted"] < 20
     assert [jvm["name"] for jvm in counts["runs"][0]["jvms"]] == ["hotspot", "vm"]
     assert not any(jvm["isolated"] for jvm in counts["runs"][0]["jvms"])
+    sampled = sum(counts["opcodes_executed"].values()) - counts["opcodes_executed"]["wide"]
+    assert counts["instructions"] == 8 * sampled and counts["instructions_per_second"] > 0
     executed = sum(count > 0 for count in counts["opcodes_executed"].values())
     assert len(counts["opcodes_executed"]) == 202 and executed > 190
     assert f"{executed} of 202 opcodes executed" in shown

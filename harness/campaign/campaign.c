@@ -83,11 +83,14 @@ void campaign_count_discarded(Campaign *campaign, const char *reason, uint64_t c
     if (count) tally_add(campaign->tally, "discarded_by_reason", reason, count);
 }
 
-void campaign_count_opcodes(Campaign *campaign, const uint64_t *counts, uint64_t cases) {
-    tally_add(campaign->tally, NULL, "sampled_cases", cases);
+void campaign_count_opcodes(Campaign *campaign, const uint64_t *counts, uint64_t weight) {
+    uint64_t instructions = 0;
     for (size_t i = 0; i < OPCODE_COUNT; i++) {
         if (counts[i]) tally_add(campaign->tally, "opcodes_executed", opcode_table[i].name, counts[i]);
+        if (i != OP_wide) instructions += counts[i];
     }
+    tally_add(campaign->tally, NULL, "sampled_cases", 1);
+    tally_add(campaign->tally, NULL, "instructions", instructions * weight);
 }
 
 void campaign_set_figure(Campaign *campaign, const char *name, double value) {

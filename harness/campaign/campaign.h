@@ -60,5 +60,5 @@ Campaign *campaign_open(Panel *panel, const CampaignSettings *settings, GError *
 Status campaign_close(Campaign *campaign, GError **error);
 
 const char *campaign_out(const Campaign *campaign);
-/* Adds to how often each opcode was seen executed, in a sample of `cases` cases. */
-void campaign_count_opcodes(Campaign *campaign, const uint64_t *counts, uint64_t cases);
+/* Adds how often a sampled case, which stands for `weight` cases, executed each opcode. */
+void campaign_count_opcodes(Campaign *campaign, const uint64_t *counts, uint64_t weight);

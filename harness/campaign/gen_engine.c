@@ -22,13 +22,13 @@ typedef struct {
     atomic_uint_fast64_t taken; /* of this shard's cases */
 } Feed;
 
-static void take_census(Campaign *campaign, Bench *bench, const Case *valid) {
+static void take_census(Campaign *campaign, Bench *bench, const Case *valid, uint64_t weight) {
     CensusCase copy;
     if (!census_prepare(valid, &copy)) return;
     Trial trial = {.classes = &copy.classes, .depth = DEPTH_QUICK, .interruptible = true};
     g_auto(Outcome) outcome = bench_run(bench, bench_panel(bench)->oracle, &trial);
     Census census = {0};
-    if (census_add(&census, &copy, outcome.text->str)) campaign_count_opcodes(campaign, census.executed, census.cases);
+    if (census_add(&census, &copy, outcome.text->str)) campaign_count_opcodes(campaign, census.executed, weight);
     case_free(&copy.classes);
 }
 
@@ -36,8 +36,8 @@ static Specimen generate(const Feed *feed, Bench *bench, uint64_t number, Case *
     const FuzzSettings *settings = feed->settings;
     uint64_t seed = gen_case_seed(settings->seed, number * settings->shard_count + settings->shard);
     GenInfo info = mix_case(seed, &(MutateOptions){settings_generator(settings, seed), &feed->donors}, classes);
-    bool sampled = number % (number < DENSELY_SAMPLED_CASES ? DENSE_SAMPLE : SPARSE_SAMPLE) == 0;
-    if (sampled && info.kind == GEN_VALID) take_census(feed->campaign, bench, classes);
+    uint64_t stride = number < DENSELY_SAMPLED_CASES ? DENSE_SAMPLE : SPARSE_SAMPLE;
+    if (number % stride == 0 && info.kind == GEN_VALID) take_census(feed->campaign, bench, classes, stride);
     return (Specimen){{.classes = classes, .depth = DEPTH_QUICK}, gen_engine.name, true, seed, info.change};
 }
 

@@ -46,6 +46,10 @@ void progress_sum_up(const json_t *run) {
     json_int_t cases = json_count(counts, "cases"), compared = json_count(counts, "compared");
     console_result("compared %" JSON_INTEGER_FORMAT " of %" JSON_INTEGER_FORMAT " cases in %.1f s, %.0f a second",
                    compared, cases, seconds, (double)compared / seconds);
+    if (json_count(counts, "instructions")) {
+        console_result("  the valid ones executed about %.0f instructions a second on each JVM",
+                       (double)json_count(counts, "instructions") / seconds);
+    }
     show_group(counts, "verdicts", "verdicts");
     show_group(counts, "permitted_by_rule", "permitted");
     show_group(counts, "inconclusive_by_reason", "inconclusive");

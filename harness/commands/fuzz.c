@@ -65,6 +65,24 @@ static bool fit_to_jvms(const Panel *panel, FuzzSettings *settings, GError **err
     return true;
 }
 
+static void add_option(GStrvBuilder *words, const char *name, const char *value) {
+    if (value) g_strv_builder_add_many(words, name, value, NULL);
+}
+
+/* Has every option that decides which cases are made. */
+static char *command_for_cases(const Options *options, const Engine *engine, uint64_t seed) {
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, seed);
+    g_strv_builder_add_many(builder, "fuzz", "--engine", engine->name, "--seed", number, NULL);
+    add_option(builder, "--shard", options->shard);
+    add_option(builder, "--corpus", options->corpus);
+    add_option(builder, "--class-version", options->generator.class_version);
+    for (char **list = options->generator.with; list && *list; list++) add_option(builder, "--with", *list);
+    for (char **list = options->generator.without; list && *list; list++) add_option(builder, "--without", *list);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    return command_line(words);
+}
+
 static Status fuzz(const Options *options, GError **error) {
     FuzzSettings settings = {.most_cases = UINT64_MAX, .corpus = options->corpus};
     CampaignSettings limits = {.output = &options->output,
@@ -82,9 +100,7 @@ static Status fuzz(const Options *options, GError **error) {
     }
     g_autoptr(Panel) panel = panel_open(&options->panel, error);
     if (!panel || !fit_to_jvms(panel, &settings, error)) return STATUS_TROUBLE;
-    g_autofree char *command =
-        g_strdup_printf("fuzz --engine %s --seed %" G_GUINT64_FORMAT "%s%s", engine->name, settings.seed,
-                        options->shard ? " --shard " : "", options->shard ? options->shard : "");
+    g_autofree char *command = command_for_cases(options, engine, settings.seed);
     limits.command = command;
     limits.most_cases = settings.most_cases;
     Campaign *campaign = campaign_open(panel, &limits, error);

@@ -110,7 +110,9 @@ static bool changes_a_final_field(const ClassFile *file, const MethodInfo *metho
     return false;
 }
 
+/* A stale value can lead to any value or exception, but not to an error of linking. */
 static bool is_folded_final_field(const Dispute *dispute) {
+    if (g_str_has_suffix(dispute->one.error, "Error") || g_str_has_suffix(dispute->other.error, "Error")) return false;
     return dispute->one.jvm->compiles && any_method(dispute->classes, changes_a_final_field, NULL);
 }
 

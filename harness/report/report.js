@@ -47,8 +47,8 @@ function diverging(divergence) {
 
 function outcome(role, side, other, style) {
   const otherLines = other.observation.split("\n");
-  return part(`${role}: ${side.name}`,
-    facts([["Result", tag("code", style, side.result)], ["Version", side.version]]),
+  return part(role,
+    facts([["Result", tag("code", style, side.result)], ["JVM", side.name], ["Version", side.version]]),
     side.observation && listing(side.observation.trimEnd(), (line, i) => line !== otherLines[i]),
     side.log && part("Log", tag("pre", "", side.log)));
 }
@@ -59,7 +59,7 @@ function findingBody(record) {
     ["Symptoms", record.symptoms.join("; ")],
     ["Recurs", record.recurs],
     ["First different at", record.step && tag("code", "", record.step)],
-    ["Odd one out", record.odd_one_out],
+    ["Odd one out", record.others.length && record.odd_one_out],
     ...record.others.map((other) => [`Agrees with ${other.agrees_with}`, other.name]),
     ["Found by", record.run],
     ["Case", [record.origin, record.change, record.seed && `seed ${record.seed}`].filter(Boolean).join(", ")],
@@ -153,7 +153,9 @@ function headline() {
     tag("h1", summary.new_findings || !summary.compared ? "bad" : "good", `jvmdiff: ${title}`),
     summary.damaged_files ? tag("p", "bad", `${counted(summary.damaged_files, "file")} in this folder cannot be read.`) : null,
     tag("div", "figures", figure(summary.cases, "cases executed"), figure(summary.compared, "compared"),
-      figure(summary.compared / (summary.seconds || 1), "compared a second"), figure(summary.inconclusive, "inconclusive"),
+      figure(summary.compared / (summary.seconds || 1), "compared a second"),
+      summary.instructions ? figure(summary.instructions_per_second, "case instructions a second") : null,
+      figure(summary.inconclusive, "inconclusive"),
       figure(summary.permitted, "permitted"), figure(summary.known_findings, "known findings")));
 }
 

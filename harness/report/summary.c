@@ -61,13 +61,37 @@ static size_t annotate(json_t *records, const json_t *known, const json_t *occur
     return known_count;
 }
 
+static bool is_finished(const json_t *run) { return json_is_true(json_object_get(run, "finished")); }
+
+static char *work_of(const json_t *run) {
+    g_autofree char *jvms = json_dumps(json_object_get(run, "jvms"), JSON_SORT_KEYS);
+    return g_strconcat(json_text(run, "command"), jvms, NULL);
+}
+
+/* A shard that was killed and then retried ran the same cases twice. */
+static json_t *without_retried(json_t *runs) {
+    g_autoptr(GHashTable) finished = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    size_t index;
+    json_t *run;
+    json_array_foreach(runs, index, run) {
+        if (is_finished(run)) g_hash_table_add(finished, work_of(run));
+    }
+    json_t *kept = json_array();
+    json_array_foreach(runs, index, run) {
+        g_autofree char *work = is_finished(run) ? NULL : work_of(run);
+        if (!work || !g_hash_table_contains(finished, work)) json_array_append(kept, run);
+    }
+    json_decref(runs);
+    return kept;
+}
+
 static json_t *totals(json_t *runs, double *seconds, size_t *unfinished) {
     json_t *counts = json_object();
     for (size_t i = 0; i < json_array_size(runs); i++) {
         json_t *run = json_array_get(runs, i);
         add_counts(counts, json_object_get(run, "counts"));
         *seconds += json_number_value(json_object_get(run, "seconds"));
-        *unfinished += !json_is_true(json_object_get(run, "finished"));
+        *unfinished += !is_finished(run);
         json_object_set_new(run, "cases", json_integer(json_count(json_object_get(run, "counts"), "cases")));
         json_object_del(run, "counts");
     }
@@ -80,7 +104,7 @@ json_t *summary_gather(const char *out, const json_t *known) {
         "compiled_methods", "occurrences"};
     size_t damaged = 0, unfinished = 0;
     double seconds = 0;
-    json_t *runs = store_runs(out, &damaged);
+    json_t *runs = without_retried(store_runs(out, &damaged));
     json_t *records = store_findings(out, &damaged);
     g_autoptr(json_t) counts = totals(runs, &seconds, &unfinished);
     size_t known_count = annotate(records, known, json_group(counts, "occurrences"));
@@ -97,6 +121,9 @@ json_t *summary_gather(const char *out, const json_t *known) {
         {"known_findings", (json_int_t)known_count},
         {"unfinished_runs", (json_int_t)unfinished},
         {"damaged_files", (json_int_t)damaged},
+        {"instructions", json_count(counts, "instructions")},
+        {"instructions_per_second",
+         seconds > 0 ? (json_int_t)((double)json_count(counts, "instructions") / seconds) : 0},
         {"sampled_cases", json_count(counts, "sampled_cases")},
     };
     json_t *summary = json_pack("{s:i, s:f}", "format", STORED_FORMAT, "seconds", seconds);

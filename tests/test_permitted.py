@@ -1,0 +1,91 @@
+"""Each permitted rule covers what its citation allows, and no neighbour of that."""
+
+import re
+import subprocess
+
+import pytest
+from conftest import ROOT, built
+
+SOURCES = """
+class Sound version 52:0 { static Method m:"()V" stack 0 locals 0 { return; } }
+class New version 61:0 { }
+class TwoDefects version 52:0 {
+    static Method a:"()V" stack 1 locals 0 { pop; return; }
+    static Method b:"(LMissing;)LSound;" stack 1 locals 1 { aload_0; areturn; }
+}
+class OneDefect version 52:0 { static Method a:"()V" stack 1 locals 0 { pop; return; } }
+class NoFrames version 50:0 { static Method m:"()V" stack 0 locals 0 { goto end; end: return; } }
+class OldInitialiser version 50:0 { Method "<clinit>":"()V" stack 0 locals 1 { return; } }
+class FewLocals version 52:0 { static Method m:"(J)V" stack 0 locals 1 { return; } }
+class Twice version 52:0 { static Field f:I; static Field f:I; }
+class Keeps version 52:0 { static Method m:"(LKeeps;)V" stack 1 locals 1 { aload_0; monitorenter; return; } }
+class Pairs version 52:0 {
+    static Method m:"(LPairs;)V" stack 1 locals 1 { aload_0; monitorenter; aload_0; monitorexit; return; }
+}
+class Final version 52:0 {
+    static final Field f:I;
+    static Method m:"()V" stack 1 locals 0 { iconst_1; putstatic Field f:I; return; }
+}
+class Jsr version 49:0 { static Method m:"()V" stack 1 locals 1 { jsr sub; return; sub: astore_0; ret 0; } }
+interface Left version 52:0 { public Method m:"()V" stack 0 locals 1 { return; } }
+interface Right version 52:0 { public Method m:"()V" stack 0 locals 1 { return; } }
+class Clash implements Left, Right version 52:0 {
+    static Method c:"(LLeft;)V" stack 1 locals 1 { aload_0; invokeinterface InterfaceMethod Left.m:"()V", 1; return; }
+}
+"""
+# The class, what the oracle and the subject throw, what kind of subject it is, and the rule or verdict.
+DISPUTES = """
+TwoDefects      VerifyError                   NoClassDefFoundError          vm          verification-order
+TwoDefects      NoClassDefFoundError          VerifyError                   strict      verification-order
+TwoDefects      VerifyError                   -                             other       differ
+OneDefect       VerifyError                   NoClassDefFoundError          other       differ
+New             -                             UnsupportedClassVersionError  older       newer-version
+New             -                             UnsupportedClassVersionError  other       differ
+Sound           -                             UnsupportedClassVersionError  older       differ
+NoFrames        -                             VerifyError                   other       version-50-failover
+NoFrames        -                             VerifyError                   vm          differ
+NoFrames        -                             VerifyError                   strict      differ
+OldInitialiser  -                             VerifyError                   other       differ
+Sound           -                             VerifyError                   other       differ
+Keeps           IllegalMonitorStateException  -                             other       unstructured-locking
+Keeps           IllegalMonitorStateException  -                             vm          differ
+Pairs           -                             IllegalMonitorStateException  other       differ
+Final           -                             -                             hotspot:c2  changed-final-field
+Final           -                             -                             other       differ
+Final           -                             VerifyError                   hotspot:c2  differ
+Sound           -                             -                             hotspot:c2  differ
+Jsr             LinkageError                  -                             vm          refused-subroutine
+Jsr             -                             LinkageError                  other       differ
+Sound           LinkageError                  -                             other       differ
+FewLocals       ClassFormatError              VerifyError                   other       verification-error
+FewLocals       ClassFormatError              VerifyError                   vm          differ
+FewLocals       ClassFormatError              -                             other       differ
+Twice           ClassFormatError              VerifyError                   other       differ
+Clash           AbstractMethodError           IncompatibleClassChangeError  other       default-conflict
+Clash           AbstractMethodError           IncompatibleClassChangeError  strict      differ
+Clash           IncompatibleClassChangeError  AbstractMethodError           other       differ
+Left            AbstractMethodError           IncompatibleClassChangeError  other       differ
+Sound           StackOverflowError            -                             vm          stack
+Sound           -                             OutOfMemoryError              vm          heap
+"""
+
+
+@pytest.fixture(scope="module")
+def classes(assemble, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("disputes")
+    (folder / "All.jasm").write_text(SOURCES)
+    return assemble(folder / "All.jasm", out=folder / "classes")
+
+
+@pytest.mark.parametrize("dispute", DISPUTES.strip().splitlines(), ids=lambda line: " ".join(line.split()))
+def test_a_dispute_gets_its_rule_or_is_a_difference(classes, dispute):
+    name, *errors, subject, expected = dispute.split()
+    results = [f"int {side}" if error == "-" else f"throws java.lang.{error}" for side, error in enumerate(errors)]
+    command = [built("tests/judge"), classes / f"{name}.class", *results, subject]
+    assert subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip() == expected
+
+
+def test_the_manual_gives_every_rule_with_its_citation():
+    rules = re.findall(r'\{"([\w-]+)", "(J[VL][^"]+)", GROUND', (ROOT / "harness/compare/permitted.c").read_text())
+    documented = re.findall(r"^\| `([\w-]+)` \| (J[VL][^|]+) \|", (ROOT / "docs/comparison.md").read_text(), re.M)
+    assert rules and sorted(rules) == sorted(documented)
