@@ -1,5 +1,6 @@
 #include "harness/campaign/campaign.h"
 
+#include "harness/campaign/pace.h"
 #include "harness/campaign/progress.h"
 #include "harness/cli/console.h"
 #include "harness/findings/checked.h"
@@ -29,6 +30,7 @@ struct Campaign {
     atomic_uint_fast64_t agreed;
     Tally *tally;
     double start;
+    Pace pace;
     GMutex lock; /* of the rest */
     GError *failure;
     GAsyncQueue *closing;
@@ -104,6 +106,7 @@ static Judgement submit(Campaign *campaign, Submit *path, const Specimen *specim
     Verdict suspected = suspect_verdict(suspect);
     Judgement judgement = path(campaign->intake, specimen, suspect, &error);
     if (error) campaign_fail(campaign, error);
+    if (judgement.finding && suspected == VERDICT_HANG) pace_note_hang(&campaign->pace);
     if (judgement.finding) tally_add(campaign->tally, "occurrences", judgement.finding, 1);
     if (judgement.verdict == VERDICT_AGREE) tally_add(campaign->tally, "false_alarms", verdict_name(suspected), 1);
     return judgement;
@@ -158,9 +161,15 @@ void campaign_compare(Campaign *campaign, Bench *bench, const Specimen *specimen
                       Judgement *judgements) {
     g_autofree Trial *trials = g_new(Trial, count);
     g_autofree Comparison *comparisons = g_new(Comparison, count);
-    for (size_t i = 0; i < count; i++) trials[i] = trial_of(campaign, &specimens[i]);
+    double timeout = campaign->settings.fuzzes ? pace_timeout(&campaign->pace, campaign->panel->timeout) : 0;
+    for (size_t i = 0; i < count; i++) {
+        trials[i] = trial_of(campaign, &specimens[i]);
+        trials[i].timeout = timeout;
+    }
     bench_compare(bench, NULL, trials, count, comparisons);
     for (size_t i = 0; i < count; i++) {
+        pace_note(&campaign->pace, &comparisons[i]);
+        trials[i].timeout = 0;
         g_auto(Comparison) comparison = comparisons[i];
         Judgement gravest = {.verdict = VERDICT_AGREE};
         for (size_t side = 0; side < comparison.witness_count; side++) {
@@ -225,17 +234,18 @@ Campaign *campaign_open(Panel *panel, const CampaignSettings *settings, GError *
     json_t *known = known_read(out, settings->output->known, error);
     if (!known) return NULL;
     MinimizeOptions minimize = {settings->reduction_seconds, settings->reduction_jobs, !settings->fuzzes};
+    double deadline = settings->seconds ? clock_seconds() + settings->seconds : INFINITY;
     Campaign *campaign = g_new(Campaign, 1);
-    *campaign =
-        (Campaign){.panel = panel,
-                   .settings = *settings,
-                   .out = out,
-                   .known = known,
-                   .intake = intake_new(&(IntakeOptions){out, settings->command, known, minimize, !settings->fuzzes}),
-                   .checked = checked_vms_new(panel),
-                   .tally = tally_new(settings->command, panel),
-                   .start = clock_seconds(),
-                   .closing = g_async_queue_new()};
+    *campaign = (Campaign){
+        .panel = panel,
+        .settings = *settings,
+        .out = out,
+        .known = known,
+        .intake = intake_new(&(IntakeOptions){out, settings->command, known, minimize, !settings->fuzzes, deadline}),
+        .checked = checked_vms_new(panel),
+        .tally = tally_new(settings->command, panel),
+        .start = clock_seconds(),
+        .closing = g_async_queue_new()};
     if (settings->fuzzes) campaign->watcher = g_thread_new("watch", watch, campaign);
     return campaign;
 }

@@ -76,7 +76,7 @@ static void print_values(FILE *out, const char *values) {
 
 static void print_result(FILE *out, Explainer *self, const Event *result) {
     if (!result || result->kind == EVENT_OTHER || result->kind == EVENT_CUT) {
-        print_text(out, result ? result->line : "does not complete");
+        print_text(out, result ? result->line : NO_RESULT);
     } else if (result->kind == EVENT_AFTER) {
         if (!*result->values) fputs("completes", out);
         print_values(out, result->values);

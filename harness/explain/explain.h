@@ -5,6 +5,9 @@
 
 #include <jansson.h>
 
+/* The result of a side whose observation ends at the instruction. */
+#define NO_RESULT "does not complete"
+
 /* Returns a new object, all of whose strings are safe on a terminal:
  *   status   "found"; "vanished" if the sides agree once probes are in; or "unknown"
  *   summary  one sentence, whatever the status

@@ -1,5 +1,6 @@
 #include "harness/findings/diagnosis.h"
 
+#include "fuzz/mutate/contain.h"
 #include "harness/compare/crash.h"
 #include "harness/compare/defects.h"
 #include "harness/explain/explain.h"
@@ -52,9 +53,13 @@ static void explain(Diagnosis *diagnosis, const Suspect *suspect) {
     const Panel *panel = bench_panel(suspect->bench);
     Hearing hearing = {&suspect->trial, panel->oracle, suspect->subject, panel->strict};
     Judgement judgement = judge_results(&hearing, json_text(divergence, "oracle"), json_text(divergence, "subject"));
-    if (judgement.verdict != VERDICT_DIFFER) diagnosis->judgement = judgement;
+    bool crashed = suspect_verdict(suspect) == VERDICT_CRASH;
+    if (judgement.verdict != VERDICT_DIFFER && !crashed) diagnosis->judgement = judgement;
+    /* A side that went on with a wrong value has its fault there, wherever it crashed later. */
+    const char *result = json_text(divergence, suspect_judgement(suspect).oracle_at_fault ? "oracle" : "subject");
+    bool ends_here = crashed && (g_str_equal(result, NO_RESULT) || g_str_has_prefix(result, EXIT_PREFIX));
     g_free(diagnosis->key);
-    diagnosis->key = g_strconcat("wrong result of ", json_text(divergence, "cause"), NULL);
+    diagnosis->key = g_strconcat(ends_here ? "crash at " : "wrong result of ", json_text(divergence, "cause"), NULL);
     diagnosis->names_cause = true;
 }
 
@@ -75,6 +80,13 @@ static char *place_of_crash(const Suspect *suspect) {
     return place ? g_strconcat("crash: ", place, NULL) : NULL;
 }
 
+/* The driver is bytecode too, and a fault in a common instruction can keep it from making a call's arguments. */
+static char *fault_in_the_driver(const Suspect *suspect) {
+    g_autofree char *result = outcome_line(suspect_actual(suspect), suspect_judgement(suspect).line);
+    bool in_driver = g_regex_match_simple("Exception at (Main|\\S*JvmdiffDriver\\d*)\\.step:", result, 0, 0);
+    return in_driver && !suspect->trial.main_class ? g_strdup("exception in the driver's own code") : NULL;
+}
+
 static bool is_about_linking(const Trial *trial) { return !trial->main_class && trial->depth == DEPTH_LINK; }
 
 Diagnosis diagnose(const Suspect *suspect) {
@@ -83,11 +95,29 @@ Diagnosis diagnose(const Suspect *suspect) {
     Verdict verdict = diagnosis.judgement.verdict;
     if (verdict == VERDICT_CRASH) diagnosis.key = place_of_crash(suspect);
     if (verdict == VERDICT_DIFFER && is_about_linking(&suspect->trial)) diagnosis.key = broken_rule(suspect);
+    if (verdict == VERDICT_DIFFER && !diagnosis.key) diagnosis.key = fault_in_the_driver(suspect);
     diagnosis.names_cause = diagnosis.key != NULL;
-    if (verdict == VERDICT_DIFFER && !is_about_linking(&suspect->trial)) explain(&diagnosis, suspect);
+    if (verdict != VERDICT_HANG && !diagnosis.key && !is_about_linking(&suspect->trial)) explain(&diagnosis, suspect);
     if (!diagnosis.key) diagnosis.key = g_strdup(diagnosis.symptom);
     diagnosis.seconds = clock_seconds() - start;
     return diagnosis;
+}
+
+bool diagnose_with_fuel(Suspect *suspect, Case *fuelled, Diagnosis *diagnosis) {
+    if (suspect_verdict(suspect) != VERDICT_HANG || suspect->trial.main_class) return false;
+    *fuelled = case_copy(suspect->trial.classes);
+    if (!case_contain(fuelled) || case_hash(fuelled) == case_hash(suspect->trial.classes)) return false;
+    Trial trial = suspect->trial;
+    trial.classes = fuelled;
+    g_auto(Suspect) bounded = suspect_retry(suspect, &trial);
+    if (suspect_verdict(&bounded) != VERDICT_DIFFER) return false;
+    *diagnosis = diagnose(&bounded);
+    if (!diagnosis->names_cause) {
+        diagnosis_clear(diagnosis);
+        return false;
+    }
+    suspect_replace(suspect, &bounded);
+    return true;
 }
 
 void diagnosis_clear(Diagnosis *diagnosis) {
@@ -108,8 +138,7 @@ static char *refusal_gist(const Suspect *suspect) {
 }
 
 char *diagnosis_signature(Diagnosis *diagnosis, const Suspect *suspect) {
-    /* A wrong value can keep a loop from ending. Each look at a hang costs a timeout, so only the last one does this.
-     */
+    /* Each look at a hang costs a timeout, so only the last one does this. */
     if (suspect_verdict(suspect) == VERDICT_HANG) explain(diagnosis, suspect);
     if (diagnosis->names_cause) return g_strdup(diagnosis->key);
     bool refused = suspect_verdict(suspect) == VERDICT_DIFFER && is_about_linking(&suspect->trial);

@@ -20,6 +20,10 @@ void suspect_narrow(Suspect *suspect);
 
 /* The suspect's verdict has to be a fault. */
 Diagnosis diagnose(const Suspect *suspect);
+/* A wrong value can keep a loop from ending, and each look at a hang costs a timeout. Where a copy of the case whose
+ * loops are cut short shows such a value, makes that the suspect, fills `diagnosis` and returns true. The copy is left
+ * in `fuelled`, for the caller to free either way. */
+bool diagnose_with_fuel(Suspect *suspect, Case *fuelled, Diagnosis *diagnosis);
 void diagnosis_clear(Diagnosis *diagnosis);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Diagnosis, diagnosis_clear)
 

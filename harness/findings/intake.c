@@ -2,6 +2,7 @@
 
 #include "harness/cli/console.h"
 #include "harness/findings/record.h"
+#include "harness/findings/symptom.h"
 #include "harness/store/store.h"
 #include "oracle/process/interrupt.h"
 
@@ -69,7 +70,8 @@ static json_t *file(Intake *intake, const Specimen *specimen, Reduction *reducti
     return record;
 }
 
-static json_t *examine(Intake *intake, const Specimen *specimen, Reduction *reduction, GError **error) {
+/* A second look at a bucket has no claim on time past the run's end, and files only what it can tell apart. */
+static json_t *examine(Intake *intake, const Specimen *specimen, Reduction *reduction, bool is_first, GError **error) {
     Suspect *suspect = &reduction->suspect;
     reduction->recurrence = confirm(suspect);
     Judgement judgement = suspect_judgement(suspect);
@@ -83,11 +85,15 @@ static json_t *examine(Intake *intake, const Specimen *specimen, Reduction *redu
         reduction->diagnosis = diagnose(suspect);
     }
     if (!verdict_is_fault(reduction->diagnosis.judgement.verdict)) return NULL;
-    minimize(reduction, &intake->options.minimize);
+    MinimizeOptions options = intake->options.minimize;
+    if (!is_first) options.seconds = MIN(options.seconds, intake->options.deadline - clock_seconds());
+    minimize(reduction, &options);
+    if (!is_first && !reduction->finished && !reduction->diagnosis.names_cause) return NULL;
     return file(intake, specimen, reduction, error);
 }
 
-/* Returns the bucket, and in `finding` NULL if it is the caller's turn to examine a suspect. */
+/* Returns the bucket if it is the caller's turn to examine a suspect. `finding` is what it has given so far, or NULL.
+ */
 static Bucket *claim(Intake *intake, const Specimen *specimen, const Reduction *reduction, const char **finding) {
     const Diagnosis *diagnosis = &reduction->diagnosis;
     const char *change = specimen->change && !diagnosis->names_cause && diagnosis->judgement.verdict == VERDICT_DIFFER
@@ -98,9 +104,12 @@ static Bucket *claim(Intake *intake, const Specimen *specimen, const Reduction *
     Bucket *bucket = g_hash_table_lookup(intake->buckets, name);
     if (!bucket) g_hash_table_insert(intake->buckets, g_steal_pointer(&name), bucket = g_new0(Bucket, 1));
     while (bucket->busy && !bucket->finding) g_cond_wait(&intake->released, &intake->lock);
-    bool due = !bucket->busy && !interrupt_requested() && clock_seconds() >= bucket->next_examination;
-    *finding = due || (intake->options.exhaustive && !diagnosis->names_cause) ? NULL : bucket->finding;
-    bucket->busy |= !*finding;
+    double now = clock_seconds();
+    bool due =
+        !bucket->busy && !interrupt_requested() && now >= bucket->next_examination && now < intake->options.deadline;
+    *finding = intake->options.exhaustive && !diagnosis->names_cause ? NULL : bucket->finding;
+    if (*finding && !due) return NULL;
+    bucket->busy = true;
     return bucket;
 }
 
@@ -109,9 +118,9 @@ static void release(Intake *intake, Bucket *bucket, const json_t *record, bool n
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&intake->lock);
     bucket->busy = false;
     g_cond_broadcast(&intake->released);
-    if (!record) return;
-    bucket->finding = g_intern_string(json_text(record, "id"));
-    bool small = json_count(json_object_get(record, "min"), "instructions") <= SMALL_ENOUGH;
+    if (record) bucket->finding = g_intern_string(json_text(record, "id"));
+    if (!bucket->finding) return;
+    bool small = record && json_count(json_object_get(record, "min"), "instructions") <= SMALL_ENOUGH;
     bool settled = ++bucket->examinations >= TRIES_FOR_A_SMALL_CASE || small;
     bucket->next_examination = names_cause && settled ? INFINITY : clock_seconds() + seconds * bucket->examinations;
 }
@@ -122,18 +131,21 @@ Judgement intake_submit(Intake *intake, const Specimen *specimen, Suspect *suspe
     reduction.suspect.trial.interruptible = false;
     suspect_narrow(&reduction.suspect);
     if (!verdict_is_fault(suspect_verdict(&reduction.suspect))) return suspect_judgement(&reduction.suspect);
-    reduction.diagnosis = diagnose(&reduction.suspect);
+    g_autofree char *symptom = symptom_of(&reduction.suspect);
+    if (!diagnose_with_fuel(&reduction.suspect, &reduction.fuelled, &reduction.diagnosis)) {
+        reduction.diagnosis = diagnose(&reduction.suspect);
+    }
     if (!verdict_is_fault(reduction.diagnosis.judgement.verdict)) return reduction.diagnosis.judgement;
-    g_autofree char *symptom = g_strdup(reduction.diagnosis.symptom);
     const char *finding;
     Bucket *bucket = claim(intake, specimen, &reduction, &finding);
-    if (!finding) {
+    if (bucket) {
         double start = clock_seconds();
         bool names_cause = reduction.diagnosis.names_cause;
-        g_autoptr(json_t) record = examine(intake, specimen, &reduction, error);
+        g_autoptr(json_t) record = examine(intake, specimen, &reduction, !finding, error);
         release(intake, bucket, record, names_cause && reduction.recurrence <= RECURS_IN_A_RUNNER,
                 clock_seconds() - start);
-        finding = record ? g_intern_string(json_text(record, "id")) : NULL;
+        if (record) finding = g_intern_string(json_text(record, "id"));
+        if (*error || !verdict_is_fault(reduction.diagnosis.judgement.verdict)) finding = NULL;
     }
     if (finding && is_news(intake, finding, symptom)) store_add_symptom(intake->options.out, finding, symptom, error);
     reduction.diagnosis.judgement.finding = finding;

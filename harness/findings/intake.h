@@ -14,6 +14,7 @@ typedef struct {
     const json_t *known; /* as known_read gives it */
     MinimizeOptions minimize;
     bool exhaustive; /* suspects whose cause has no name are all reduced, and not just now and then */
+    double deadline; /* of the run, by clock_seconds; may be infinite */
 } IntakeOptions;
 
 Intake *intake_new(const IntakeOptions *options);

@@ -205,4 +205,5 @@ void reduction_clear(Reduction *reduction) {
     diagnosis_clear(&reduction->diagnosis);
     if (reduction->classes) case_free(reduction->classes);
     g_free(reduction->classes);
+    case_free(&reduction->fuelled);
 }

@@ -12,6 +12,7 @@ typedef struct {
 
 /* A confirmed fault, in its smallest known form. */
 typedef struct {
+    Case fuelled;    /* may stand for the original; see diagnose_with_fuel */
     Case *classes;   /* NULL where that is the original */
     Suspect suspect; /* the run that confirmed it */
     Diagnosis diagnosis;
