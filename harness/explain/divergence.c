@@ -164,6 +164,14 @@ bool divergence_is_handler_search(const Divergence *divergence) {
            (expected->kind == EVENT_CAUGHT || actual->kind == EVENT_CAUGHT);
 }
 
+bool divergence_is_at_catch_type(const Divergence *divergence, const CaseModel *model) {
+    static const char *const failures[] = {"java.lang.IllegalAccessError", "java.lang.NoClassDefFoundError", NULL};
+    g_autofree char *first = thrown_class(divergence->results[SIDE_ORACLE]);
+    g_autofree char *second = thrown_class(divergence->results[SIDE_SUBJECT]);
+    return first && second && !insn_symbol(site_insn(model, event_site(divergence, divergence->culprit))) &&
+           (g_strv_contains(failures, first) || g_strv_contains(failures, second));
+}
+
 void divergence_clear(Divergence *divergence) {
     probed_case_free(&divergence->probed);
     for (Side side = 0; side < SIDE_COUNT; side++) record_clear(&divergence->records[side]);

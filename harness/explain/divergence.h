@@ -32,6 +32,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Divergence, divergence_clear)
 
 /* Of one that is found: whether both sides throw the same, and disagree on who catches it. */
 bool divergence_is_handler_search(const Divergence *divergence);
+/* Whether both throw, and the search of one meets a catch type that it cannot resolve. */
+bool divergence_is_at_catch_type(const Divergence *divergence, const CaseModel *model);
 
 static inline Site event_site(const Divergence *divergence, const Event *event) {
     return divergence->probed.sites.items[event->site];

@@ -151,7 +151,7 @@ static void print_summary(FILE *out, Explainer *self, const Place *place) {
 static json_t *describe(Explainer *self, const Place *place) {
     const Divergence *divergence = &self->divergence;
     const Instruction *instruction = &place->instruction;
-    bool search = divergence_is_handler_search(divergence);
+    bool search = divergence_is_handler_search(divergence) || divergence_is_at_catch_type(divergence, &self->model);
     json_t *answer =
         json_pack("{ss so}", "status", "found", "summary", PRINTED_JSON(out, print_summary(out, self, place)));
     json_object_set_new(answer, "cause",
