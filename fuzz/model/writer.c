@@ -74,15 +74,14 @@ static bool write_class(ClassWriter *writer, Output *body, Output *file) {
     return written;
 }
 
-bool model_write(const CaseModel *model, const Case *context, Case *out, ModelError *error) {
+static bool write_classes(CaseHierarchy *hierarchy, ClassModel *const *classes, size_t count, Case *out, ModelError *error) {
     Arena scratch = {0};
     ModelError unwanted;
-    CaseHierarchy hierarchy = case_hierarchy_open(model, context);
-    ClassWriter writer = {.scratch = &scratch, .hierarchy = &hierarchy, .error = error ? error : &unwanted};
+    ClassWriter writer = {.scratch = &scratch, .hierarchy = hierarchy, .error = error ? error : &unwanted};
     Output body = {0}, file = {0};
     bool written = true;
-    for (size_t i = 0; written && i < model->classes.count; i++) {
-        const ClassModel *klass = writer.klass = model->classes.items[i];
+    for (size_t i = 0; written && i < count; i++) {
+        const ClassModel *klass = writer.klass = classes[i];
         if (klass->verbatim.data)
             case_add(out, klass->name, klass->verbatim);
         else if ((written = write_class(&writer, &body, &file)))
@@ -91,6 +90,16 @@ bool model_write(const CaseModel *model, const Case *context, Case *out, ModelEr
     VEC_FREE(body);
     VEC_FREE(file);
     pool_free(&writer.pool);
+    return written;
+}
+
+bool model_write(const CaseModel *model, const Case *context, Case *out, ModelError *error) {
+    CaseHierarchy hierarchy = case_hierarchy_open(model, context);
+    bool written = write_classes(&hierarchy, model->classes.items, model->classes.count, out, error);
     case_hierarchy_close(&hierarchy);
     return written;
+}
+
+bool model_write_class(CaseHierarchy *hierarchy, ClassModel *klass, Case *out) {
+    return write_classes(hierarchy, &klass, 1, out, NULL);
 }

@@ -1,8 +1,7 @@
 /* Turns models into class files. The same model gives the same bytes. Any number of threads may write at once. */
 #pragma once
 
-#include "fuzz/model/case.h"
-#include "fuzz/model/model.h"
+#include "fuzz/model/case_hierarchy.h"
 
 typedef struct {
     char message[256];
@@ -13,3 +12,6 @@ typedef struct {
  * be written: it passes a limit of the format, uses an unbound label, or has code too broken for what is to be computed
  * from it. `out` is the caller's to free either way. */
 bool model_write(const CaseModel *model, const Case *context, Case *out, ModelError *error);
+
+/* The same for one class. A hierarchy takes time in proportion to its case, so one serves for many calls. */
+bool model_write_class(CaseHierarchy *hierarchy, ClassModel *klass, Case *out);

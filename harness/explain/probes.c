@@ -114,8 +114,8 @@ static CodeModel *probed_code(Insertion *self, Site site) {
     return code;
 }
 
-static bool write_probed_class(Insertion *self, uint32_t index, const Case *original) {
-    ClassModel klass = *self->model->classes.items[index], *only = &klass;
+static bool write_probed_class(Insertion *self, uint32_t index) {
+    ClassModel klass = *self->model->classes.items[index];
     size_t known = self->out.sites.count;
     klass.verbatim = (Bytes){0};
     LIST_UNSHARE(&self->arena, klass.methods);
@@ -126,7 +126,7 @@ static bool write_probed_class(Insertion *self, uint32_t index, const Case *orig
         klass.methods.items[i]->code = code;
     }
     bool written =
-        self->out.sites.count > known && model_write(&(CaseModel){{&only, 1, 1}}, original, &self->out.classes, NULL);
+        self->out.sites.count > known && model_write_class(&self->hierarchy, &klass, &self->out.classes);
     if (!written) self->out.sites.count = known;
     arena_free(&self->arena);
     return written;
@@ -136,7 +136,7 @@ ProbedCase probes_insert(const CaseModel *model, const Case *original, ProbeKind
     Insertion self = {.hierarchy = case_hierarchy_open(model, NULL), .model = model, .kind = kind, .fuel = fuel};
     for (uint32_t i = 0; i < original->classes.count; i++) {
         const CaseClass *entry = &original->classes.items[i];
-        if (!write_probed_class(&self, i, original)) case_add(&self.out.classes, entry->name, entry->bytes);
+        if (!write_probed_class(&self, i)) case_add(&self.out.classes, entry->name, entry->bytes);
     }
     support_add_probe(&self.out.classes);
     case_hierarchy_close(&self.hierarchy);

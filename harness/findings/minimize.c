@@ -3,6 +3,7 @@
 #include "harness/cli/console.h"
 #include "harness/findings/symptom.h"
 #include "harness/reduce/reduce.h"
+#include "harness/store/json.h"
 #include "oracle/process/interrupt.h"
 
 enum { CANDIDATES_FOR_A_RUNNER = 4, FLAKY_ATTEMPTS = 4, SLOWDOWN = 20 };
@@ -32,7 +33,9 @@ static bool has_same_key(const Suspect *candidate, const Diagnosis *original) {
 
 static bool shows_the_bug(const Search *search, const Suspect *candidate) {
     if (suspect_verdict(candidate) != suspect_verdict(&search->model)) return false;
-    if (search->guarded) return has_same_key(candidate, &search->original->diagnosis);
+    /* A case that is too large or too long for the probes has no cause to keep, and smaller ones will name theirs. */
+    bool unexplained = g_str_equal(json_text(search->original->diagnosis.divergence, "status"), "unknown");
+    if (search->guarded && !unexplained) return has_same_key(candidate, &search->original->diagnosis);
     g_autofree char *expected = symptom_of(&search->model);
     g_autofree char *actual = symptom_of(candidate);
     return g_str_equal(expected, actual);

@@ -14,21 +14,15 @@ static Draft draft_from(const Draft *base, const Pass *pass, size_t first, size_
     return draft;
 }
 
-static bool writer_reproduces(const CaseModel *model, size_t index) {
-    ClassModel klass = *model->classes.items[index];
-    if (!class_has_model(&klass)) return false;
-    Arena arena = {0};
-    Case context = {0}, written = {0};
-    CaseModel alone = {0};
+static bool writer_reproduces(CaseHierarchy *hierarchy, const ClassModel *original) {
+    ClassModel klass = *original;
+    Case written = {0};
+    Bytes bytes = klass.verbatim;
     klass.verbatim = (Bytes){0};
-    LIST_PUSH(&arena, alone.classes, &klass);
-    VEC_FOREACH (other, model->classes)
-        LIST_PUSH(&arena, context.classes, (CaseClass){(*other)->name, (*other)->verbatim});
-    Bytes bytes = model->classes.items[index]->verbatim;
-    bool same = model_write(&alone, &context, &written, NULL) && written.classes.items->bytes.length == bytes.length &&
+    bool same = class_has_model(&klass) && model_write_class(hierarchy, &klass, &written) &&
+                written.classes.items->bytes.length == bytes.length &&
                 memcmp(written.classes.items->bytes.data, bytes.data, bytes.length) == 0;
     case_free(&written);
-    arena_free(&arena);
     return same;
 }
 
@@ -73,7 +67,7 @@ void survey_take(Survey *survey, const Pass *pass, const Draft *base) {
     if (pass->edit_case) count_at(survey, pass, base, &hierarchy, (Site){0});
     for (uint32_t i = 0; !pass->edit_case && i < base->model.classes.count; i++) {
         const ClassModel *klass = base->model.classes.items[i];
-        if ((pass->edit_class && class_has_model(klass)) || (pass->edit_bytes && !writer_reproduces(&base->model, i)))
+        if ((pass->edit_class && class_has_model(klass)) || (pass->edit_bytes && !writer_reproduces(&hierarchy, klass)))
             count_at(survey, pass, base, &hierarchy, (Site){i, 0, 0});
         for (uint32_t j = 0; pass->edit_code && j < klass->methods.count; j++)
             if (klass->methods.items[j]->code) count_at(survey, pass, base, &hierarchy, (Site){i, j, 0});
