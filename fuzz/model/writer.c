@@ -74,7 +74,8 @@ static bool write_class(ClassWriter *writer, Output *body, Output *file) {
     return written;
 }
 
-static bool write_classes(CaseHierarchy *hierarchy, ClassModel *const *classes, size_t count, Case *out, ModelError *error) {
+static bool write_classes(CaseHierarchy *hierarchy, ClassModel *const *classes, size_t count, Case *out,
+                          ModelError *error) {
     Arena scratch = {0};
     ModelError unwanted;
     ClassWriter writer = {.scratch = &scratch, .hierarchy = hierarchy, .error = error ? error : &unwanted};

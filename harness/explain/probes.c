@@ -125,8 +125,7 @@ static bool write_probed_class(Insertion *self, uint32_t index) {
         klass.methods.items[i] = arena_copy(&self->arena, klass.methods.items[i], sizeof(MemberModel));
         klass.methods.items[i]->code = code;
     }
-    bool written =
-        self->out.sites.count > known && model_write_class(&self->hierarchy, &klass, &self->out.classes);
+    bool written = self->out.sites.count > known && model_write_class(&self->hierarchy, &klass, &self->out.classes);
     if (!written) self->out.sites.count = known;
     arena_free(&self->arena);
     return written;

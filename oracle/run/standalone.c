@@ -2,11 +2,15 @@
 
 #include "oracle/drive/driver.h"
 #include "oracle/files.h"
+#include "oracle/jar.h"
 #include "oracle/process/interrupt.h"
 #include "oracle/run/support.h"
 
 #define ARROW "\t=> "
 #define LAST_LINE "end\n"
+
+/* Making and removing a file for each of more classes takes longer than the run. An unfinished JVM may read no jar. */
+enum { MOST_LOOSE_CLASSES = 1000 };
 
 typedef enum { START_DIRECTLY, START_BY_LAUNCHER, START_BY_DRIVER } Start;
 
@@ -21,8 +25,8 @@ static bool write_drivers(const Trial *trial, Start start, Case *drivers, GError
                                     : driver_write_launcher(trial, drivers, error);
 }
 
+/* All but the case's classes. */
 static bool write_folder(const Trial *trial, Start start, const char *folder, GError **error) {
-    if (!write_case(folder, trial->classes, ".class", error)) return false;
     if (trial->resources && !write_case(folder, trial->resources, "", error)) return false;
     if (start == START_DIRECTLY) return true;
     Case drivers = {0};
@@ -52,7 +56,8 @@ static Start start_of_reproducer(const Trial *trial) {
 }
 
 bool standalone_write_reproducer(const Trial *trial, const char *folder, GError **error) {
-    return write_folder(trial, start_of_reproducer(trial), folder, error);
+    return write_case(folder, trial->classes, ".class", error) &&
+           write_folder(trial, start_of_reproducer(trial), folder, error);
 }
 
 bool standalone_drivers(const Trial *trial, Case *drivers, GError **error) {
@@ -96,8 +101,14 @@ static bool launch(Process *process, Workspace *workspace, const Jvm *jvm, const
                    bool trusted, GError **error) {
     g_autofree char *classes = g_build_filename(folder, "classes", NULL);
     g_autofree char *scratch = g_build_filename(folder, "scratch", NULL);
-    if (!make_folder(scratch, error) || !write_folder(trial, start_of(trial), classes, error)) return false;
-    g_auto(GStrv) command = command_for(jvm, trial, start_of(trial), classes);
+    g_autofree char *jar =
+        trial->classes->classes.count > MOST_LOOSE_CLASSES ? g_strconcat(classes, ".jar", NULL) : NULL;
+    g_autofree char *class_path = g_strjoin(":", classes, jar, NULL);
+    if (!make_folder(scratch, error) ||
+        !(jar ? jar_write(jar, trial->classes, error) : write_case(classes, trial->classes, ".class", error)) ||
+        !write_folder(trial, start_of(trial), classes, error))
+        return false;
+    g_auto(GStrv) command = command_for(jvm, trial, start_of(trial), class_path);
     return process_start(process, workspace, command, scratch, trusted ? NULL : scratch, error);
 }
 

@@ -5,6 +5,7 @@
 #include "fuzz/mutate/reach.h"
 #include "oracle/drive/driver.h"
 #include "oracle/files.h"
+#include "oracle/jar.h"
 #include "oracle/load/gather.h"
 #include "oracle/run/support.h"
 
@@ -34,17 +35,6 @@ Form form_read(Bytes input, Case *out) {
     return input.length < SHORTEST_CLASS || input_read(input, out) ? FORM_PACKED : FORM_CLASS;
 }
 
-/* Entries are stored as they are and have no date, so that the same case gives the same bytes. */
-static void add_entries(zip_t *jar, const Case *classes) {
-    VEC_FOREACH (member, classes->classes) {
-        g_autofree char *name = g_strconcat(member->name, CLASS_EXTENSION, NULL);
-        zip_int64_t index =
-            zip_file_add(jar, name, zip_source_buffer(jar, member->bytes.data, member->bytes.length, 0), 0);
-        zip_set_file_compression(jar, index, ZIP_CM_STORE, 0);
-        zip_file_set_dostime(jar, index, 0, 0, 0);
-    }
-}
-
 static bool write_jar(const Case *test_case, Output *out) {
     Case drivers = {0};
     bool written = driver_write(&(Trial){.classes = test_case, .depth = DEPTH_QUICK}, true, &drivers, NULL);
@@ -52,8 +42,8 @@ static bool write_jar(const Case *test_case, Output *out) {
     zip_source_t *buffer = zip_source_buffer_create(NULL, 0, 0, NULL);
     zip_source_keep(buffer);
     zip_t *jar = zip_open_from_source(buffer, ZIP_TRUNCATE, NULL);
-    add_entries(jar, test_case);
-    add_entries(jar, &drivers);
+    jar_add_classes(jar, test_case);
+    jar_add_classes(jar, &drivers);
     zip_stat_t status;
     written = zip_close(jar) == 0 && written && zip_source_stat(buffer, &status) == 0 && zip_source_open(buffer) == 0 &&
               zip_source_read(buffer, output_extend(out, status.size), status.size) == (zip_int64_t)status.size;
