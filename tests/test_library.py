@@ -18,6 +18,7 @@ PROGRAMS = {
     "OldAccess": [],
     "Initialization": ["-Xint"],  # compiled, HotSpot can spin in a handle into a class that failed to initialise
     "Members": [],
+    "Races": [],
     "Lambdas": [],
     "Platform": ["-Djava.awt.headless=true"],
     "NullMessages": [],

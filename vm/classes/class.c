@@ -3,7 +3,7 @@
 #include "vm/heap/allocate.h"
 
 /* Up to this many members, looking at each is quicker than hashing. */
-enum { FEW_MEMBERS = 24 };
+enum { FEW_MEMBERS = 24, MANY_MEMBERS = 512 };
 
 Class *class_create(Arena *arena, Class *super, uint32_t vtable_length) {
     Class *klass = arena_alloc(arena, sizeof *klass + vtable_length * sizeof(Routine *));
@@ -70,8 +70,11 @@ static bool member_is(const Signature *member, const char *name, const char *des
     return member->name[0] == name[0] && strcmp(member->name, name) == 0 && strcmp(member->descriptor, descriptor) == 0;
 }
 
-static uint32_t signature_hash(const char *name, const char *descriptor) {
-    return hash_bytes(name, strlen(name)) ^ hash_bytes(descriptor, strlen(descriptor));
+/* A descriptor is long and seldom needed to tell members apart, so it counts only where a class may have very many
+ * members of one name. */
+static uint32_t signature_hash(Members members, const char *name, const char *descriptor) {
+    uint32_t hash = hash_bytes(name, strlen(name));
+    return members.count < MANY_MEMBERS ? hash : hash ^ hash_bytes(descriptor, strlen(descriptor));
 }
 
 static uint32_t index_mask(Members members) { return UINT32_MAX >> (__builtin_clz(members.count) - 1); }
@@ -81,7 +84,7 @@ static uint16_t *make_index(Arena *arena, Members members) {
     uint32_t mask = index_mask(members);
     uint16_t *index = ARENA_NEW(arena, uint16_t, mask + 1);
     for (uint32_t i = 0; i < members.count; i++) {
-        uint32_t at = signature_hash(member_at(members, i)->name, member_at(members, i)->descriptor);
+        uint32_t at = signature_hash(members, member_at(members, i)->name, member_at(members, i)->descriptor);
         while (index[at & mask]) at++;
         index[at & mask] = (uint16_t)(i + 1);
     }
@@ -96,7 +99,7 @@ static int32_t find_member(Class *klass, Members members, uint16_t **index, cons
     }
     if (!*index) *index = make_index(&klass->arena, members);
     uint32_t mask = index_mask(members);
-    for (uint32_t at = signature_hash(name, descriptor);; at++) {
+    for (uint32_t at = signature_hash(members, name, descriptor);; at++) {
         uint16_t entry = (*index)[at & mask];
         if (!entry || member_is(member_at(members, entry - 1), name, descriptor)) return entry - 1;
     }

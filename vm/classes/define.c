@@ -111,8 +111,7 @@ static bool check_package(Thread *thread, const Class *klass) {
 }
 
 static Class *derive_class(Thread *thread, const Definition *definition) {
-    SCRATCH_ARENA(arena);
-    if (definition->from_image) arena.host = &vm.classes.boot.arena;
+    __attribute__((cleanup(arena_free))) Arena arena = {.host = definition->from_image ? &vm.classes.boot.arena : NULL};
     const ClassFile *file = parse(thread, &arena, definition);
     if (!file) return NULL;
     Class *super = NULL, **interfaces = ARENA_NEW(&arena, Class *, file->interfaces.count);

@@ -47,7 +47,7 @@ uint32_t choose_handler(Routine *routine, uint32_t index) {
     uint32_t node = last->step, taken = 1;
     for (const Position *next = last + 1; !routine->plain && node != STEP_link_site && next < end; next++) {
         if (next->step == STEP_continuation) continue;
-        uint32_t longer = extend(node, last->passes, next->step);
+        uint32_t longer = next->step == STEP_link_site ? 0 : extend(node, last->passes, next->step);
         if (!longer) break;
         node = longer;
         last = next;
@@ -66,6 +66,8 @@ void change_step(Routine *routine, const Insn *insn, Step step) {
     for (uint32_t changed = 0, next = index + 1; next-- && changed < LONGEST_SEQUENCE;) {
         if (routine->positions[next].step == STEP_continuation) continue;
         choose_handler(routine, next);
+        /* No sequence runs through a site that is not linked. */
+        if (next < index && routine->positions[next].step == STEP_link_site) break;
         changed++;
     }
 }

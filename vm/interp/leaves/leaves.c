@@ -4,16 +4,18 @@
 
 static const struct {
     const char *name;
+    size_t length;
     const LeafEntry *entries;
 } classes[] = {
-#define LEAF_CLASS(table, name) {name, table##_leaves},
+#define LEAF_CLASS(table, name) {name, sizeof name - 1, table##_leaves},
 #include "vm/interp/leaves/classes.def"
 };
 
 Leaf *find_leaf(const Method *method, bool plain) {
     const MethodInfo *info = method->info;
+    size_t length = strlen(method->owner->name);
     for (size_t i = 0; method->owner->loader == &vm.classes.boot && i < COUNT_OF(classes); i++) {
-        if (strcmp(classes[i].name, method->owner->name) != 0) continue;
+        if (classes[i].length != length || strcmp(classes[i].name, method->owner->name) != 0) continue;
         /* Math's leaves round otherwise than its bytecode, and a result must not depend on the mode. */
         if (plain && info->code && classes[i].entries != math_leaves) break;
         for (const LeafEntry *entry = classes[i].entries; entry->name; entry++)

@@ -170,6 +170,8 @@ Routine *translate(Arena *arena, Method *method, bool plain) {
         header.has_subroutines = depths.has_subroutines;
         t.marks = ARENA_NEW(&scratch, uint8_t, code->code.length + 1);
         t.labels = ARENA_NEW(&scratch, uint32_t, code->code.length);
+        VEC_RESERVE(t.insns, code->code.length / 2);
+        VEC_RESERVE(t.positions, code->code.length / 2);
         mark_blocks(&t, &depths);
         translate_prologue(&t);
         translate_code(&t, code, &depths);
