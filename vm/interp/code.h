@@ -18,9 +18,12 @@
 #define HANDLER_ABI
 #endif
 
-/* There is an accumulator for each kind of machine register. */
+/* There is an accumulator for each kind of machine register. A step that fills one without having used it moves the old
+ * value on to `held`, which so keeps a left operand while the right one is computed. */
 #define HANDLER_PARAMETERS                                                                                             \
-    const Insn *pc, Frame *frame, Thread *thread, int64_t budget, uint64_t acc, double double_acc, float float_acc
+    const Insn *pc, Frame *frame, Thread *thread, int64_t budget, uint64_t acc, uint64_t held, double double_acc,      \
+        double double_held, float float_acc
+#define HANDLER_ARGUMENTS pc, frame, thread, budget, acc, held, double_acc, double_held, float_acc
 
 /* Runs an instruction and jumps to the next one's handler. */
 typedef HANDLER_ABI void Handler(HANDLER_PARAMETERS);
@@ -89,7 +92,7 @@ typedef struct {
     uint16_t step;        /* the Step that the instruction now is; its handler may run the following ones too */
     uint16_t linked_step; /* what it was translated to, which it becomes once it is linked */
     uint16_t lazy;        /* a bit for each lazy operand */
-    int16_t cached;       /* the slot that the accumulator holds */
+    int16_t cached, held; /* the slots that the registers for integers and references repeat */
     bool in_prologue;     /* no handler covers it, and a synchronized method is not locked yet */
     bool passes;          /* only the next instruction uses its result, and takes it from the accumulator */
 } Position;

@@ -32,8 +32,8 @@ static void print_sum(Printer *self, Source source, int32_t distance, int32_t ad
         fprintf(self->out, "%" PRId32, addend);
         return;
     }
-    if (source == FROM_ACC)
-        fputs("acc", self->out);
+    if (source != FROM_SLOT)
+        fputs(source == FROM_ACC ? "acc" : "held", self->out);
     else
         print_slot(self, distance);
     if (addend) fprintf(self->out, "%+" PRId32, addend);

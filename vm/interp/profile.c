@@ -41,7 +41,7 @@ static HANDLER_ABI void count_step(HANDLER_PARAMETERS) {
     if (previous && count == previous + 1 + (previous[1].position.step == STEP_continuation)) previous->falls++;
     profiler.previous = count;
     Handler *handler = step_handlers[count->position.step];
-    __attribute__((musttail)) return handler(pc, frame, thread, budget, acc, double_acc, float_acc);
+    __attribute__((musttail)) return handler(HANDLER_ARGUMENTS);
 }
 
 static Handler *wrap(const Routine *routine, uint32_t index, Handler *handler, uint32_t steps) {

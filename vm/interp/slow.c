@@ -17,10 +17,12 @@
 
 HANDLER_ABI void stop_interpreting(HANDLER_PARAMETERS) { thread->budget = (int32_t)budget; }
 
-/* A collection may have moved what the accumulator held, so it is loaded anew. */
+/* A collection may have moved what the registers referred to, so they are loaded anew. */
 #define RESUME(handler)                                                                                                \
-    Slot cached = *slot_at(frame, position_of(frame, pc)->cached);                                                     \
-    __attribute__((musttail)) return (handler)(pc, frame, thread, thread->budget, cached.bits, cached.d, cached.f)
+    acc = slot_at(frame, position_of(frame, pc)->cached)->bits;                                                        \
+    held = slot_at(frame, position_of(frame, pc)->held)->bits;                                                         \
+    budget = thread->budget;                                                                                           \
+    __attribute__((musttail)) return (handler)(HANDLER_ARGUMENTS)
 
 static HANDLER_ABI void raise_exception(HANDLER_PARAMETERS) {
     if (!unwind(thread)) return;
@@ -32,7 +34,7 @@ static HANDLER_ABI void raise_exception(HANDLER_PARAMETERS) {
 #define SAVE_REGISTERS() (thread->pc = pc, thread->frame = frame, thread->budget = (int32_t)budget)
 #define RAISE_IF_THROWN()                                                                                              \
     if (UNLIKELY(thread->exception)) __attribute__                                                                     \
-    ((musttail)) return raise_exception(pc, frame, thread, 0, 0, 0, 0)
+    ((musttail)) return raise_exception(HANDLER_ARGUMENTS)
 
 /* Defines a slow path by a function that returns where to go on in thread->frame, unless it throws. */
 #define SLOW_PATH(name)                                                                                                \

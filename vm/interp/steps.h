@@ -26,7 +26,13 @@ static inline ValueType value_type(char letter) {
 static inline ValueType loaded_as(ValueType type) { return type == TYPE_L ? TYPE_J : type; }
 static inline ValueType stored_as(ValueType type) { return type == TYPE_S ? TYPE_C : type; }
 
-typedef enum { FROM_SLOT, FROM_ACC, FROM_INSN } Source;
+typedef enum { ACC_BITS, ACC_DOUBLE, ACC_FLOAT, ACC_COUNT } Accumulator;
+
+static inline Accumulator accumulator_for(ValueType type) {
+    return type == TYPE_D ? ACC_DOUBLE : type == TYPE_F ? ACC_FLOAT : ACC_BITS;
+}
+
+typedef enum { FROM_SLOT, FROM_ACC, FROM_INSN, FROM_HELD } Source;
 
 /* A form has two bits for each input's Source. */
 #define FORM_OF(first, second, third) ((first) | (second) << 2 | (third) << 4)
@@ -41,6 +47,7 @@ enum {
     FORM_IA = FORM_OF(FROM_INSN, FROM_ACC, 0),
     FORM_SI = FORM_OF(FROM_SLOT, FROM_INSN, 0),
     FORM_AI = FORM_OF(FROM_ACC, FROM_INSN, 0),
+    FORM_HA = FORM_OF(FROM_HELD, FROM_ACC, 0),
     FORM_SSS = FORM_S,
     FORM_SAS = FORM_SA,
     FORM_SSA = FORM_OF(FROM_SLOT, FROM_SLOT, FROM_ACC),

@@ -23,7 +23,7 @@ static HANDLER_ABI void count_dispatch(HANDLER_PARAMETERS) {
     Dispatch *dispatch = (Dispatch *)note->details + (pc - frame->routine->code);
     note->count++;
     dispatch->count++;
-    __attribute__((musttail)) return dispatch->handler(pc, frame, thread, budget, acc, double_acc, float_acc);
+    __attribute__((musttail)) return dispatch->handler(HANDLER_ARGUMENTS);
 }
 
 static Handler *wrap(const Routine *routine, uint32_t index, Handler *handler, uint32_t steps) {

@@ -14,10 +14,12 @@
 #include "vm/interp/steps.def"
 
 #define GO_TO(handler)                                                                                                 \
-    __attribute__((musttail)) return (handler)(r.pc, r.frame, r.thread, r.budget, r.acc, r.double_acc, r.float_acc)
+    __attribute__((musttail)) return (handler)(r.pc, r.frame, r.thread, r.budget, r.acc, r.held, r.double_acc,         \
+                                               r.double_held, r.float_acc)
 
 /* Each way out has a jump of its own, which the processor predicts on its own. */
 #define RUN_STEP(name, passing)                                                                                        \
+    r.used = 0;                                                                                                        \
     r.was_passed = r.passes;                                                                                           \
     r.passes = passing;                                                                                                \
     switch (step_##name(&r)) {                                                                                         \
@@ -31,6 +33,6 @@
 
 #define HANDLER(name, steps)                                                                                           \
     static HANDLER_ABI void name(HANDLER_PARAMETERS) {                                                                 \
-        Registers r = {pc, frame, thread, budget, acc, double_acc, float_acc, .slow_path = NULL};                      \
+        Registers r = {HANDLER_ARGUMENTS, .slow_path = NULL};                                                          \
         steps GO_TO(r.pc->handler);                                                                                    \
     }

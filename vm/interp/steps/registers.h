@@ -12,10 +12,11 @@ typedef struct {
     Frame *frame;
     Thread *thread;
     int64_t budget;
-    uint64_t acc;
-    double double_acc;
+    uint64_t acc, held;
+    double double_acc, double_held;
     float float_acc;
     Handler *slow_path;
+    unsigned used;   /* a bit for each Accumulator that this step has taken an input from */
     bool passes;     /* this step need not store its result */
     bool was_passed; /* the previous one did not, and a slow path will want the result in its slot */
     const Insn *previous;
@@ -60,35 +61,42 @@ INLINE Value value_at(const void *address, ValueType type) {
 }
 
 /* `field` is the instruction's field for this input. A double that is given there is given as a float. */
-INLINE Value input(const Registers *r, ValueType type, Source source, const int32_t *field) {
-    if (source == FROM_ACC) return (Value){r->acc, r->double_acc, r->float_acc};
+INLINE Value input(Registers *r, ValueType type, Source source, const int32_t *field) {
+    if (source == FROM_ACC) {
+        r->used |= 1U << accumulator_for(type);
+        return (Value){r->acc, r->double_acc, r->float_acc};
+    }
+    if (source == FROM_HELD) return (Value){.bits = r->held, .d = r->double_held};
     if (source == FROM_SLOT) return value_at(slot_at(r->frame, *field), type < TYPE_I ? TYPE_I : type);
     float real = value_at(field, TYPE_F).f;
     return (Value){(uint64_t)(int64_t)*field, real, real};
 }
 
-INLINE Value first_input(const Registers *r, ValueType type, unsigned form) {
+INLINE Value first_input(Registers *r, ValueType type, unsigned form) {
     return input(r, type, source_in(form, 0), &r->pc->a);
 }
 
-INLINE Value second_input(const Registers *r, ValueType type, unsigned form) {
+INLINE Value second_input(Registers *r, ValueType type, unsigned form) {
     return input(r, type, source_in(form, 1), &r->pc->b);
 }
 
 /* The second input of arithmetic, where a constant has the room for all its bits. */
-INLINE Value right_input(const Registers *r, ValueType type, unsigned form) {
+INLINE Value right_input(Registers *r, ValueType type, unsigned form) {
     return source_in(form, 1) == FROM_INSN ? value_at(&r->pc->bits, type) : second_input(r, type, form);
 }
 
 /* A slot is always written whole, since a wide load from a narrow store stalls the processor. */
 INLINE void set_result(Registers *r, ValueType type, Value value) {
     Slot *slot = r->passes ? &r->passed : slot_at(r->frame, r->pc->dst);
+    bool keeps_old = !(r->used >> accumulator_for(type) & 1);
     if (type == TYPE_D) {
+        if (keeps_old) r->double_held = r->double_acc;
         slot->d = r->double_acc = value.d;
     } else if (type == TYPE_F) {
         r->float_acc = value.f;
         slot->bits = (uint32_t)(Slot){.f = value.f}.i;
     } else {
+        if (keeps_old) r->held = r->acc;
         slot->bits = r->acc = value.bits;
     }
     r->previous = r->pc;

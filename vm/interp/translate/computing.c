@@ -55,7 +55,7 @@ static void translate_binary(Translator *t, Operation operation) {
         t->operands[inputs[1].index].bits = (int64_t)-(uint64_t)t->operands[inputs[1].index].bits;
         operation -= OP_isub - OP_iadd;
     }
-    if (is_commutative(operation)) order_inputs(t, inputs);
+    if (is_commutative(operation)) order_inputs(t, FAMILY_binary, operation, inputs);
     push_result(t, emit_with_inputs(t, FAMILY_binary, operation, inputs, 2), base, pushed_type(operation));
 }
 

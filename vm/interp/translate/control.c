@@ -43,7 +43,9 @@ static unsigned normalize(Translator *t, Input *inputs, unsigned relations) {
         *bound = (int32_t)*bound + 1;
         return relations ^ EQUAL;
     }
-    if (!is_greater || is_cached(t, operand_at(t, inputs[0].index), TYPE_I)) return relations;
+    for (int i = 0; i < 2; i++)
+        if (is_cached(t, operand_at(t, inputs[i].index), TYPE_I)) return relations;
+    if (!is_greater) return relations;
     swap_inputs(inputs);
     return mirrored(relations);
 }
@@ -53,7 +55,7 @@ static void emit_branch(Translator *t, ValueType type, unsigned relations, uint3
     Input inputs[] = {{base, type}, {top_value(t, type), type}};
     if (fold_branch(t, inputs, relations, target)) return;
     materialize_below(t, base);
-    if (order_inputs(t, inputs)) relations = mirrored(relations);
+    if (order_inputs(t, FAMILY_branch, CONDITION(loaded_as(type), relations), inputs)) relations = mirrored(relations);
     relations = normalize(t, inputs, relations);
     aim(t, emit_with_inputs(t, FAMILY_branch, CONDITION(loaded_as(type), relations), inputs, 2), target);
     pop_to(t, base);

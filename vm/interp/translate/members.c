@@ -102,7 +102,7 @@ void translate_call(Translator *t, const Instruction *instruction) {
         site->copies[i].addend = (int16_t)copy.bits;
     }
     pop_to(t, base);
-    t->cached = NO_SLOT;
+    forget_registers(t);
     char result = *descriptor_result(member.descriptor);
     if (result != 'V') push_result(t, insn, base, value_type(result));
 }

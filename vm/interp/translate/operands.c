@@ -1,14 +1,31 @@
 #include "vm/interp/translate/operands.h"
 
-static ValueType accumulator_for(ValueType type) { return type == TYPE_F || type == TYPE_D ? type : TYPE_J; }
+/* The registers that repeated one slot now repeat another. */
+static void rename_slot(Translator *t, int32_t slot, int32_t successor) {
+    if (t->routine->plain || successor != (int16_t)successor) successor = NO_SLOT;
+    for (int i = 0; i < ACC_COUNT; i++) {
+        if (t->registers[i].cached == slot) t->registers[i].cached = successor;
+        if (t->registers[i].held == slot) t->registers[i].held = successor;
+    }
+}
 
+/* Follows the last instruction, which has written the slot. */
 static void cache(Translator *t, int32_t slot, ValueType type) {
-    t->cached = !t->routine->plain && slot == (int16_t)slot ? slot : NO_SLOT;
-    t->cached_type = accumulator_for(type);
+    Accumulator accumulator = accumulator_for(type);
+    rename_slot(t, slot, NO_SLOT);
+    if (!(t->used >> accumulator & 1)) t->registers[accumulator].held = t->registers[accumulator].cached;
+    t->registers[accumulator].cached = !t->routine->plain && slot == (int16_t)slot ? slot : NO_SLOT;
 }
 
 bool is_cached(const Translator *t, Operand operand, ValueType type) {
-    return operand.kind == OPERAND_SLOT && operand.slot == t->cached && t->cached_type == accumulator_for(type);
+    return operand.kind == OPERAND_SLOT && operand.slot == t->registers[accumulator_for(type)].cached;
+}
+
+/* Whether the first of two inputs is held, the second is in the accumulator, and the family has a step for that. */
+static bool fits_registers(const Translator *t, Family family, unsigned variant, const Input *inputs) {
+    Operand left = operand_at(t, inputs[0].index);
+    return left.kind == OPERAND_SLOT && left.slot == t->registers[accumulator_for(inputs[0].type)].held &&
+           is_cached(t, operand_at(t, inputs[1].index), inputs[1].type) && find_step(family, variant, FORM_HA);
 }
 
 static void emit_copy(Translator *t, int32_t slot, Operand operand) {
@@ -18,6 +35,7 @@ static void emit_copy(Translator *t, int32_t slot, Operand operand) {
                 : operand.addend                 ? (cached ? STEP_iadd_AI : STEP_iadd_SI)
                                                  : (cached ? STEP_move_A : STEP_move_S);
     Insn *insn = emit(t, step);
+    t->used = (unsigned)cached << ACC_BITS;
     insn->dst = slot;
     insn->a = operand.slot;
     insn->bits = (uint64_t)(operand.kind == OPERAND_CONSTANT ? operand.bits : operand.addend);
@@ -88,6 +106,7 @@ static unsigned choose_form(Translator *t, Family family, unsigned variant, cons
         else
             materialize(t, inputs[i].index);
     }
+    if (count == 2 && fits_registers(t, family, variant, inputs)) return FORM_HA;
     for (unsigned i = count; i--;) {
         unsigned with_acc = form | FROM_ACC << 2 * i;
         if (is_cached(t, operand_at(t, inputs[i].index), inputs[i].type) && find_step(family, variant, with_acc))
@@ -120,6 +139,7 @@ Insn *emit_with_inputs(Translator *t, Family family, unsigned variant, const Inp
     for (unsigned i = 0; i < count && i < COUNT_OF(fields); i++) {
         Operand operand = operand_at(t, inputs[i].index);
         bool constant = operand.kind == OPERAND_CONSTANT;
+        if (source_in(form, i) == FROM_ACC) t->used |= 1U << accumulator_for(inputs[i].type);
         if (is_index(family, i)) {
             insn->b = constant ? (int32_t)offsetof(Frame, zero) : operand.slot;
             insn->c = constant ? (int32_t)operand.bits : operand.addend;
@@ -134,9 +154,10 @@ Insn *emit_with_inputs(Translator *t, Family family, unsigned variant, const Inp
     return insn;
 }
 
-bool order_inputs(Translator *t, Input *inputs) {
+bool order_inputs(Translator *t, Family family, unsigned variant, Input *inputs) {
     for (unsigned i = 0; i < 2; i++)
         if (operand_at(t, inputs[i].index).addend) materialize(t, inputs[i].index);
+    if (fits_registers(t, family, variant, inputs)) return false;
     if (!is_constant(t, inputs[0].index) && !is_cached(t, operand_at(t, inputs[1].index), inputs[1].type)) return false;
     swap_inputs(inputs);
     return true;
@@ -160,7 +181,8 @@ void reinterpret(Translator *t, ValueType from, ValueType to) {
 static void redirect_result(Translator *t, uint32_t index, int32_t home, int32_t slot) {
     t->insns.items[t->producer].dst = slot;
     t->producer = NO_INSN;
-    cache(t, slot, t->cached_type);
+    rename_slot(t, slot, NO_SLOT);
+    rename_slot(t, home, slot);
     for (uint32_t i = 0; i < index && i < LAZY_LIMIT; i++)
         if (refers_to(t, i, home)) make_lazy(t, i, (Operand){.slot = slot, .addend = operand_at(t, i).addend});
 }

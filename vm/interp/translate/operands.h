@@ -46,7 +46,7 @@ Insn *emit_with_inputs(Translator *t, Family family, unsigned variant, const Inp
 
 /* Exchanges two inputs if that suits a family in which only the second can be a constant, and only the first can be in
  * the accumulator. Returns whether it did. */
-bool order_inputs(Translator *t, Input *inputs);
+bool order_inputs(Translator *t, Family family, unsigned variant, Input *inputs);
 
 /* Replaces the operands from `index` up with the instruction's result. */
 void push_result(Translator *t, Insn *insn, uint32_t index, ValueType type);

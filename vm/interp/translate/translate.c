@@ -100,7 +100,7 @@ static void start_block(Translator *t, uint32_t depth) {
     place_label(t);
     t->depth = depth;
     t->lazy = 0;
-    t->cached = NO_SLOT;
+    forget_registers(t);
     t->producer = NO_INSN;
     t->falls = true;
 }
@@ -124,8 +124,8 @@ static void translate_code(Translator *t, const Code *code, const Depths *depths
 static void translate_prologue(Translator *t) {
     Routine *routine = t->routine;
     int32_t first = local_slot(t, 0);
-    if (!routine->plain && t->method->info->argument_slots && first == (int16_t)first) t->cached = first;
-    t->cached_type = TYPE_J;
+    if (!routine->plain && t->method->info->argument_slots && first == (int16_t)first)
+        t->registers[ACC_BITS].cached = first;
     t->in_prologue = true;
     if (routine->leaf) emit(t, STEP_run_leaf);
     if (method_is(t->method, ACC_SYNCHRONIZED)) emit(t, STEP_lock_method);
@@ -141,6 +141,7 @@ static void translate_native(Translator *t) {
     }
     translate_prologue(t);
     push_result(t, emit(t, STEP_native), 0, value_type(*descriptor_result(t->method->info->descriptor)));
+    forget_registers(t);
     translate_return(t);
 }
 

@@ -4,13 +4,20 @@
 
 Insn *emit(Translator *t, Step step) {
     VEC_PUSH(t->positions, (Position){(uint16_t)t->offset, (uint16_t)step, (uint16_t)step, (uint16_t)t->lazy,
-                                      (int16_t)t->cached, t->in_prologue, false});
+                                      (int16_t)t->registers[ACC_BITS].cached, (int16_t)t->registers[ACC_BITS].held,
+                                      t->in_prologue, false});
     VEC_PUSH(t->insns, (Insn){0});
     t->producer = NO_INSN;
+    t->used = 0;
     return &VEC_LAST(t->insns);
 }
 
-Insn *emit_continuation(Translator *t) { return emit(t, STEP_continuation) - 1; }
+Insn *emit_continuation(Translator *t) {
+    unsigned used = t->used;
+    Insn *first = emit(t, STEP_continuation) - 1;
+    t->used = used;
+    return first;
+}
 
 void link_later(Translator *t, const Insn *insn) { t->positions.items[insn - t->insns.items].step = STEP_link_site; }
 

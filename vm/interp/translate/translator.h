@@ -51,15 +51,19 @@ typedef struct {
     uint32_t depth, lazy_limit;
     uint32_t lazy; /* a bit for each of `operands` that is in use */
     Operand operands[LAZY_LIMIT];
-    int32_t cached; /* the slot that an accumulator holds */
-    ValueType cached_type;
-    int32_t producer; /* the last instruction, if its result could as well go to another slot */
+    struct {
+        int32_t cached, held;
+    } registers[ACC_COUNT]; /* the slots that they repeat */
+    unsigned used;          /* a bit for each Accumulator that the last instruction takes an input from */
+    int32_t producer;       /* the last instruction, if its result could as well go to another slot */
 } Translator;
 
 static inline int32_t home_of(uint32_t index) { return (int32_t)(sizeof(Frame) + index * sizeof(Slot)); }
 static inline int32_t local_slot(const Translator *t, uint32_t index) {
     return (int32_t)(index * sizeof(Slot) - t->routine->locals_size);
 }
+
+static inline void forget_registers(Translator *t) { memset(t->registers, NO_SLOT, sizeof t->registers); }
 
 /* Adds an instruction, which is good until the next is added. Its inputs must still be on the operand stack. */
 Insn *emit(Translator *t, Step step);
