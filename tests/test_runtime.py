@@ -97,7 +97,7 @@ def test_the_test_library_calls_every_jni_function_that_returns(root, jdk):
 
 
 def test_no_wake_up_is_lost_among_every_kind_of_wait(same, programs):
-    same("-cp", programs, "Turmoil", "2000")
+    same("-cp", programs, "Turmoil", "2000", modes=[[], ["-Xseed:1"]])
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

@@ -4,9 +4,9 @@
 #include "vm/interp/backtrace.h"
 
 enum {
-    LOOKAHEAD = 16,     /* objects on their way into the cache */
+    LOOKAHEAD = 16,      /* objects on their way into the cache */
     NEIGHBOURHOOD = 512, /* what an object refers to was often made just before it */
-    SLICE_LENGTH = 512, /* elements of a long array that are marked at a time, which keeps the stack short */
+    SLICE_LENGTH = 512,  /* elements of a long array that are marked at a time, which keeps the stack short */
 };
 
 /* The objects that have their first word marked and are still to be scanned. */
@@ -99,7 +99,8 @@ __attribute__((noinline)) static void scan_unusual(Marker *marker, Object *objec
     Object **elements = ELEMENTS(Object *, object);
     if (object->klass->shape == SHAPE_REFERENCE_ARRAY)
         VEC_PUSH(marker->long_arrays, (Elements){elements, elements + object->length});
-    if (object->klass->shape == SHAPE_MIRROR) visit_run(stack, object, PEER(Class, object)->static_references, mark_slot);
+    if (object->klass->shape == SHAPE_MIRROR)
+        visit_run(stack, object, PEER(Class, object)->static_references, mark_slot);
     if (has_referent(object)) scan_referent(marker, object);
     if (marker->collection->everything) scan_metadata(stack, object);
 }
@@ -123,7 +124,7 @@ HOT bool scan_usual(MarkStack *stack, Object *object) {
 static void drain_stack(Marker *marker) {
     MarkStack stack = marker->stack;
     Object *queue[LOOKAHEAD];
-    const Class *last_class = NULL;
+    const Class *last_class = vm.known.Class; /* which is never unloaded */
     for (size_t entered = 0, left = 0;;) {
         for (; entered - left < LOOKAHEAD && stack.top != stack.bottom; entered++)
             __builtin_prefetch(queue[entered % LOOKAHEAD] = *--stack.top);

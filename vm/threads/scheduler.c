@@ -23,6 +23,7 @@ int64_t monotonic_nanos(void) {
 void scheduler_create(void) {
     pthread_mutex_init(&vm.scheduler.mutex, NULL);
     vm.scheduler.random = vm.options.seed;
+    vm.scheduler.patience = vm.options.seeded ? SEEDED_PATIENCE_NANOS : PATIENCE_NANOS;
 }
 
 /* The functions from here to step_aside need the mutex. */
@@ -79,8 +80,10 @@ static bool close_loan(uint64_t loan) {
     return is_open(loan) && atomic_compare_exchange_strong(&vm.scheduler.loan, &loan, loan + 1);
 }
 
+/* A program that keeps blocking in native code cannot be replayed, and should not be slowed down for it. */
 static void take_over(uint64_t loan) {
     if (!close_loan(loan)) return;
+    if (vm.scheduler.patience > PATIENCE_NANOS) vm.scheduler.patience /= 2;
     vm.scheduler.holder->turn = TURN_AWAY;
     pass_turn();
 }
@@ -88,8 +91,7 @@ static void take_over(uint64_t loan) {
 /* Takes the turn from a holder whose native call outlasts our patience. */
 static void watch_loan(Thread *thread, uint64_t loan) {
     vm.scheduler.watched = true;
-    bool expired =
-        sleep_until(thread, monotonic_nanos() + (vm.options.seeded ? SEEDED_PATIENCE_NANOS : PATIENCE_NANOS));
+    bool expired = sleep_until(thread, monotonic_nanos() + vm.scheduler.patience);
     vm.scheduler.watched = false;
     if (expired) take_over(loan);
 }
@@ -104,7 +106,7 @@ static void wait_for_turn(Thread *thread, int64_t deadline, bool from_native) {
             if (sleep_until(thread, deadline) && thread->turn == TURN_BLOCKED) make_ready(thread);
         } else if (!scheduler->holder) {
             pass_turn();
-        } else if (is_open(loan) && from_native && !vm.options.seeded) {
+        } else if (is_open(loan) && from_native && scheduler->patience <= PATIENCE_NANOS) {
             take_over(loan);
         } else if (is_open(loan) && !scheduler->watched) {
             watch_loan(thread, loan);

@@ -13,6 +13,7 @@ typedef struct {
     size_t ready_count;
     _Atomic uint64_t loan; /* counts up when the turn is lent and when that ends, and so is odd during a loan */
     atomic_bool watched;   /* a ready thread is timing the current loan */
+    int64_t patience;      /* the nanoseconds that a loan may last while others wait */
     uint64_t random;
     VEC(Thread *) threads; /* every started thread that has not ended */
     size_t started_count, peak_count;
