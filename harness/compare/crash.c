@@ -101,6 +101,8 @@ char *crash_place(const char *log) {
     if (!log) return NULL;
     g_autofree char *message = first_match("^jvmdiff: fatal: (.*)", log);
     char *frames = message ? NULL : top_frames(log);
+    /* HotSpot's Zero prints no frames. */
+    if (!frames) frames = first_match("^#  (Internal Error \\([^\\s)]+\\))", log);
     if (frames) return frames;
     if (!message) message = first_match("(?i)^(.*(?:fatal|assert|panic|error:|exception).*)", log);
     g_autofree char *gist = message ? message_gist(message) : NULL;

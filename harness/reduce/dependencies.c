@@ -3,10 +3,6 @@
 
 #include "fuzz/model/rename.h"
 
-static const char *member_key(Arena *arena, const char *name, const char *descriptor) {
-    return arena_format(arena, "%s:%s", name, descriptor);
-}
-
 static bool never_runs(const Draft *draft, size_t klass, size_t method) {
     return facts_unreached(draft->facts, method_entry_site(&draft->model, klass, method));
 }

@@ -41,3 +41,8 @@ void draft_clear(Draft *draft);
 
 /* A method descriptor with another result: a primitive type, V, or Object for L. */
 const char *descriptor_returning(Arena *arena, const char *descriptor, char type);
+
+/* Equal for members that may override each other, or be taken for each other by a reference. */
+static inline const char *member_key(Arena *arena, const char *name, const char *descriptor) {
+    return arena_format(arena, "%s:%s", name, descriptor);
+}

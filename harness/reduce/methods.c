@@ -83,13 +83,3 @@ void pack_locals(CodeEdit *edit) {
     VEC_FOREACH (insn, edit->code->insns)
         if (local_slots(insn)) insn->local = (uint16_t)packed[insn->local];
 }
-
-/* In a method that is not called, or whose parameters are the defect. The locals keep their numbers. */
-void drop_last_parameter(CodeEdit *edit) {
-    const char *descriptor = edit->method->descriptor, *last = descriptor + 1;
-    if (!edit->types || *last == ')' || edit->draft->entry_class || !draft_takes(edit->draft)) return;
-    while (*descriptor_skip(last) != ')') last = descriptor_skip(last);
-    edit->method->descriptor =
-        arena_format(&edit->draft->arena, "%.*s%s", (int)(last - descriptor), descriptor, descriptor_skip(last));
-    edit->changed = true;
-}

@@ -36,7 +36,7 @@ const Pass reduce_passes[] = {
     {"use a constant from within", .edit_code = hoist_constants},
     {"use the first value seen", .edit_code = fold_expressions, .variant = VALUE_FIRST_SEEN, .needs = FACTS_VALUES},
     {"call methods directly", .edit_code = make_entry},
-    {"drop parameters", .edit_code = drop_last_parameter},
+    {"drop parameters", .edit_case = drop_parameters},
     {"drop fields", .edit_class = drop_fields},
     {"drop unused values", .edit_code = drop_unused_values},
     {"cut pairs", .edit_code = cut_windows, .variant = 2},

@@ -54,8 +54,10 @@ void repair_stack_map(CodeEdit *edit);
 void drop_frames(CodeEdit *edit);
 void repair_limits(CodeEdit *edit);
 void make_entry(CodeEdit *edit);
-void drop_last_parameter(CodeEdit *edit);
 void pack_locals(CodeEdit *edit);
+
+/* parameters.c */
+void drop_parameters(Draft *draft);
 
 /* control.c */
 enum { END_BY_RETURN, END_WITH_TOP, END_BY_THROW };
