@@ -16,10 +16,10 @@ static const Command *const commands[] = {
 static void show_help(void) {
     printf(
         "Usage: jvmdiff COMMAND [OPTION...]\n\nFinds, shrinks and explains disagreements between JVMs.\n\nCommands:\n");
-    for (size_t i = 0; commands[i]; i++) printf("  %-14s%s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; commands[i]; i++) printf("  %-18s%s\n", commands[i]->name, commands[i]->summary);
     printf("\nA JVM is a command line that takes java's arguments, or one of these presets:\n");
     for (const Preset *preset = presets; preset->name; preset++)
-        printf("  %-14s%s\n", preset->name, preset->description);
+        printf("  %-18s%s\n", preset->name, preset->description);
     printf("\nExit status: 0 no new difference, 1 a new difference, 2 the job could not be done.\n"
            "`jvmdiff COMMAND --help` gives a command's options and examples, and `jvmdiff --version` the release.\n");
 }

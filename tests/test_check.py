@@ -119,3 +119,18 @@ def test_a_case_that_cannot_be_read_is_named_in_one_line(write, tmp_path):
 def test_an_unreadable_case_does_not_keep_the_others_from_their_verdicts(write):
     ran = run("check", "--probes", 0, "missing.class", write("T.class", handmade(RETURN)), status=2)
     assert "T.class: agree" in ran.stdout and "1 of 2 cases could not be read" in ran.stderr
+
+
+def test_a_wrong_value_that_hangs_loops_is_reduced_as_that_value(tmp_path):
+    (tmp_path / "T0.java").write_text("public class T0 { static void m() { for (long n = 3; n != 0; n -= 1) {} } }")
+    run("check", "T0.java", "--subject", faulty("lsub=ladd"), "--timeout", 1, "--out", "out", cwd=tmp_path, status=1)
+    (record,) = findings(tmp_path / "out").values()
+    assert record["signature"] == "wrong result of lsub" and "hang" in record["symptoms"]
+    assert record["min"]["instructions"] <= 10
+
+
+def test_a_crash_without_a_word_is_filed_under_the_instruction_that_it_dies_at(tmp_path):
+    (tmp_path / "T0.java").write_text("public class T0 { static int m() { int n = 7; return (byte) n + 1; } }")
+    run("check", "T0.java", "--subject", faulty("i2b=dup+System.exit.I.V"), "--out", "out", cwd=tmp_path, status=1)
+    (record,) = findings(tmp_path / "out").values()
+    assert (record["verdict"], record["signature"]) == ("crash", "crash at i2b")

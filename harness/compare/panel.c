@@ -16,13 +16,15 @@ static unsigned usable_cores(void) {
 }
 
 struct poptOption panel_options(PanelOptions *options) {
+    g_snprintf(options->timeout_help, sizeof options->timeout_help, "the time that one case may take (default: %g)",
+               options->default_timeout);
     const struct poptOption table[COUNT_OF(options->table)] = {
         {"subject", 0, POPT_ARG_ARGV, (void *)&options->subjects, 0,
          "a JVM to test; may be repeated (default: " DEFAULT_SUBJECT ")", "JVM"},
         {"oracle", 0, POPT_ARG_STRING, (void *)&options->oracle, 0,
          options->oracle_optional ? "the JVM to compare with" : "the JVM to compare with (default: " DEFAULT_ORACLE ")",
          "JVM"},
-        {"timeout", 0, POPT_ARG_STRING, (void *)&options->timeout, 0, "the time that one case may take", "SECONDS"},
+        {"timeout", 0, POPT_ARG_STRING, (void *)&options->timeout, 0, options->timeout_help, "SECONDS"},
         {"jobs", 'j', POPT_ARG_STRING, (void *)&options->jobs, 0, "cases to run at once (default: one a core)", "N"},
         {"isolate", 0, POPT_ARG_NONE, &options->isolate, 0, "start the subjects anew for each case", NULL},
         {"strict", 0, POPT_ARG_NONE, &options->strict, 0, "hold subjects to the oracle's choices too", NULL},

@@ -14,6 +14,7 @@ typedef struct {
     bool subjects_untried;  /* the command calls examine_jvm on them itself */
     char *oracle, **subjects, *timeout, *jobs;
     int isolate, strict, no_sandbox;
+    char timeout_help[64];
     struct poptOption table[8];
 } PanelOptions;
 
