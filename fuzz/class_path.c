@@ -69,8 +69,11 @@ static PathClass *load(ClassPath *path, const char *name, bool is_delegated, Cla
     }
     if (!klass && !(klass = find_in_image(path, name)))
         return refuse(error, "java/lang/NoClassDefFoundError", "missing_class", name);
+    if (path->loading > DEEPEST_HIERARCHY) return refuse(error, "java/lang/StackOverflowError", "too_deep", name);
     klass->state = LOADING;
+    path->loading++;
     klass->state = define(klass, error) ? LOADED : OFFERED;
+    path->loading--;
     return klass->state == LOADED ? klass : NULL;
 }
 

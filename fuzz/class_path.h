@@ -11,6 +11,7 @@
 typedef struct ClassPath {
     struct ClassPath *parent;
     const Image *image; /* without a parent */
+    uint32_t loading;   /* how many classes are waiting for a supertype */
     Arena arena;
     Map classes;                /* its own, and those that it has had from its parent */
     VEC(const char *) requests; /* the names that a JVM would have asked the loader for, in order */

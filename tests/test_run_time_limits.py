@@ -19,7 +19,9 @@ public class Recursion {
 
     public static void main(String[] args) { measure(Recursion::small); measure(Recursion::large); }
 }
-""" % ", ".join(f"v{index} = 0" for index in range(100))
+""" % ", ".join(
+    f"v{index} = 0" for index in range(100)
+)
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 
-
 @pytest.fixture(scope="module")
 def trace(jvmdiff):
     def run(case, *options, status=0):
@@ -227,7 +226,10 @@ def test_throw_tells_each_frame_that_it_leaves_and_the_row_that_matches(records,
     (catch,) = only(run, "catch")
     landing = run[run.index(catch) + 1]
     assert catch["catches"] == "java/lang/ArithmeticException"
-    assert (landing["offset"], [value["value"] for value in landing["stack"]]) == (catch["handler"], [catch["exception"]])
+    assert (landing["offset"], [value["value"] for value in landing["stack"]]) == (
+        catch["handler"],
+        [catch["exception"]],
+    )
 
 
 def test_one_call_site_selects_anew_for_each_receiver(records, program):

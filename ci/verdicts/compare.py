@@ -29,9 +29,16 @@ BUILD = ROOT / os.environ.get("JVMDIFF_BUILD", "build")
 JDK = Path(os.environ.get("JVMDIFF_JDK") or min(Path("/usr/lib/jvm").glob("java-17-openjdk-*")))
 JARS = ["js", "clojure", "h2", "junit4", "groovy-all", "jython"]
 HOTSPOT: list[str | Path] = [
-    JDK / "bin/java", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-StackTraceInThrowable",
-    "-XX:-CreateCoredumpOnCrash", f"-XX:ErrorFile={BUILD}/verdicts/crash.log",
-    "--add-modules=ALL-SYSTEM", "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED", "-cp", BUILD / "verdicts",
+    JDK / "bin/java",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-StackTraceInThrowable",
+    "-XX:-CreateCoredumpOnCrash",
+    f"-XX:ErrorFile={BUILD}/verdicts/crash.log",
+    "--add-modules=ALL-SYSTEM",
+    "--add-opens=java.base/java.lang.invoke=ALL-UNNAMED",
+    "-cp",
+    BUILD / "verdicts",
 ]
 # Whether a class may extend its supertypes is for the VM to judge, which is not at work here.
 BEYOND_THE_PARSER = ("IncompatibleClassChangeError", "IllegalAccessError", "SecurityException")

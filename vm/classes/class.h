@@ -112,7 +112,9 @@ struct Class {
     Class **interfaces; /* the direct ones */
     Class **all_interfaces;
     uint32_t interface_count, all_interface_count;
-    Field *fields; /* in the class file's order, as are the methods */
+    uint16_t height; /* the longest chain of supertypes above it */
+    bool listed;     /* only while a subtype's all_interfaces is being made */
+    Field *fields;   /* in the class file's order, as are the methods */
     Method *methods;
     uint32_t field_count, method_count;
     uint16_t *field_index, *method_index; /* hash tables, made on demand for a class with many members */

@@ -4,6 +4,7 @@
 #include "vm/classes/module.h"
 #include "vm/classes/names.h"
 #include "vm/classes/package_access.h"
+#include "vm/flow/hierarchy.h"
 #include "vm/interp/invoke.h"
 #include "vm/interp/throw.h"
 #include "vm/vm.h"
@@ -131,11 +132,9 @@ static bool check_final_methods(Thread *thread, const Class *klass, const Class 
 }
 
 static void add_interfaces(Class *klass, Class *const *interfaces, uint32_t count) {
-    uint32_t before = klass->all_interface_count;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t at = 0;
-        while (at < before && klass->all_interfaces[at] != interfaces[i]) at++;
-        if (at == before) klass->all_interfaces[klass->all_interface_count++] = interfaces[i];
+        if (!interfaces[i]->listed) klass->all_interfaces[klass->all_interface_count++] = interfaces[i];
+        interfaces[i]->listed = true;
     }
 }
 
@@ -155,11 +154,23 @@ static void list_all_interfaces(Class *klass) {
         add_interfaces(klass, klass->interfaces[i]->all_interfaces, klass->interfaces[i]->all_interface_count);
     }
     add_interfaces(klass, super->all_interfaces, super->all_interface_count);
+    for (uint32_t i = 0; i < klass->all_interface_count; i++) klass->all_interfaces[i]->listed = false;
+}
+
+static bool check_height(Thread *thread, Class *klass) {
+    uint16_t above = klass->super->height;
+    for (uint32_t i = 0; i < klass->interface_count; i++)
+        if (klass->interfaces[i]->height > above) above = klass->interfaces[i]->height;
+    klass->height = above + 1;
+    if (klass->height <= DEEPEST_HIERARCHY) return true;
+    throw_new(thread, "java/lang/StackOverflowError", "%s has a chain of more than %d supertypes", klass->name,
+              DEEPEST_HIERARCHY);
+    return false;
 }
 
 bool adopt_supertypes(Thread *thread, Class *klass) {
     if (!klass->super) return true;
-    if (!check_superclass(thread, klass, klass->super)) return false;
+    if (!check_height(thread, klass) || !check_superclass(thread, klass, klass->super)) return false;
     for (uint32_t i = klass->interface_count; i--;)
         if (!check_interface(thread, klass, klass->interfaces[i])) return false;
     for (const Class *super = klass->super; super && !klass->trusted; super = super->super)

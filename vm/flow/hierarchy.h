@@ -3,6 +3,10 @@
 
 #include "vm/classfile/classfile.h"
 
+/* The longest chain of supertypes above a class. It is far above real use, and more than a JVM's default stack can load
+ * from the bottom up, so a longer one is a StackOverflowError too. */
+enum { DEEPEST_HIERARCHY = 2048 };
+
 typedef struct Hierarchy Hierarchy;
 
 /* A class is an opaque pointer of the provider's, and equal classes have equal pointers. Never an array class. */

@@ -33,13 +33,14 @@ static bool inherits_constant(Flow *flow, const void *klass) {
     VEC(const void *) found = {0};
     VEC_PUSH(found, klass);
     bool declared = false;
-    for (size_t next = 0; next < found.count && !declared; next++) {
+    for (size_t next = 0; next < found.count && !declared && flow->work <= flow->types->work_allowed; next++) {
         const ClassFile *file = hierarchy->file_of(hierarchy, found.items[next]);
         declared = next > 0 && declared_access(flow, file) != NOT_DECLARED;
         for (uint32_t i = 0; i < file->interfaces.count; i++) {
             const void *interface = hierarchy->interface_of(hierarchy, found.items[next], i);
             size_t seen = 0;
             while (seen < found.count && found.items[seen] != interface) seen++;
+            flow->work += 1 + seen;
             if (seen == found.count) VEC_PUSH(found, interface);
         }
     }
@@ -55,7 +56,7 @@ static bool finds_foreign_protected(Flow *flow) {
     const void *holder = owner;
     int access = NOT_DECLARED;
     while (holder && (access = declared_access(flow, hierarchy->file_of(hierarchy, holder))) == NOT_DECLARED)
-        holder = hierarchy->super_of(hierarchy, holder);
+        holder = walk_to_superclass(flow->types, holder);
     if (!holder || !(access & ACC_PROTECTED) || hierarchy->same_runtime_package(hierarchy, holder, hierarchy->current))
         return false;
     /* Type checking looks a field up as resolution does (JVMS 5.4.3.2), so that an interface's constant can hide it. */

@@ -14,8 +14,7 @@ static inline bool flow_is_assignable(Flow *flow, VType from, VType to) {
 
 /* Whether a proper superclass of the class in hand has this name. To HotSpot's type inference an interface has none. */
 static inline bool flow_extends(const Flow *flow, const char *name) {
-    return (flow->mode == FLOW_CHECKING || !(flow->file->access & ACC_INTERFACE)) &&
-           hierarchy_find_superclass(flow->types->hierarchy, name);
+    return (flow->mode == FLOW_CHECKING || !(flow->file->access & ACC_INTERFACE)) && find_superclass(flow->types, name);
 }
 
 /* Fails by `rule` unless `found` is assignable to `wanted`. */

@@ -6,10 +6,17 @@ bool hierarchy_is_interface(Hierarchy *hierarchy, const void *klass) {
     return hierarchy->file_of(hierarchy, klass)->access & ACC_INTERFACE;
 }
 
-const void *hierarchy_find_superclass(Hierarchy *hierarchy, const char *name) {
-    const void *klass = hierarchy->super_of(hierarchy, hierarchy->current);
+const void *walk_to_superclass(TypeTable *types, const void *klass) {
+    enum { COST = 4 };
+    if (types->work_allowed != UINT64_MAX) types->work_allowed -= types->work_allowed < COST ? 0 : COST;
+    return types->hierarchy->super_of(types->hierarchy, klass);
+}
+
+const void *find_superclass(TypeTable *types, const char *name) {
+    Hierarchy *hierarchy = types->hierarchy;
+    const void *klass = walk_to_superclass(types, hierarchy->current);
     while (klass && strcmp(hierarchy->file_of(hierarchy, klass)->name, name) != 0)
-        klass = hierarchy->super_of(hierarchy, klass);
+        klass = walk_to_superclass(types, klass);
     return klass;
 }
 
@@ -26,8 +33,11 @@ static bool fits_class(TypeTable *types, VType from, VType to) {
     if (!target) return false;
     if (hierarchy_is_interface(hierarchy, target)) return !vtype_is_array(from) || is_array_interface(types, to);
     if (vtype_is_array(from)) return false;
+    __auto_type known = &types->subclasses[(vtype_payload(from) + 5 * vtype_payload(to)) % COUNT_OF(types->subclasses)];
+    if (known->from == from && known->to == to) return true;
     const void *klass = vtype_load(types, from);
-    while (klass && klass != target) klass = hierarchy->super_of(hierarchy, klass);
+    while (klass && klass != target) klass = walk_to_superclass(types, klass);
+    if (klass) *known = (__typeof__(*known)){from, to};
     return klass != NULL;
 }
 
@@ -67,9 +77,9 @@ bool vtype_infers_as(TypeTable *types, VType from, VType to) {
     return fits_class(types, from, to);
 }
 
-static uint32_t depth_of(Hierarchy *hierarchy, const void *klass) {
+static uint32_t depth_of(TypeTable *types, const void *klass) {
     uint32_t depth = 0;
-    for (; klass; klass = hierarchy->super_of(hierarchy, klass)) depth++;
+    for (; klass; klass = walk_to_superclass(types, klass)) depth++;
     return depth;
 }
 
@@ -81,8 +91,8 @@ static VType common_superclass(TypeTable *types, VType a, VType b) {
     if (!second || hierarchy_is_interface(hierarchy, second)) return VTYPE_OBJECT;
     const void *first = vtype_load(types, a);
     if (!first) return VTYPE_OBJECT;
-    uint32_t first_depth = depth_of(hierarchy, first);
-    uint32_t second_depth = depth_of(hierarchy, second);
+    uint32_t first_depth = depth_of(types, first);
+    uint32_t second_depth = depth_of(types, second);
     for (; first_depth > second_depth; first_depth--) first = hierarchy->super_of(hierarchy, first);
     for (; second_depth > first_depth; second_depth--) second = hierarchy->super_of(hierarchy, second);
     while (first != second) {

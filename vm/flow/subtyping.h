@@ -16,4 +16,7 @@ VType vtype_merge(TypeTable *types, VType a, VType b);
 bool hierarchy_is_interface(Hierarchy *hierarchy, const void *klass);
 
 /* The proper superclass of the class in hand that has this name, or NULL. Loads nothing. */
-const void *hierarchy_find_superclass(Hierarchy *hierarchy, const char *name);
+const void *find_superclass(TypeTable *types, const char *name);
+
+/* The direct superclass, or NULL. The step counts towards the rule too_complex. */
+const void *walk_to_superclass(TypeTable *types, const void *klass);

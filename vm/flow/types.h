@@ -35,6 +35,9 @@ typedef struct {
     uint32_t index_mask;   /* for both */
     VType throwable;       /* once it is named */
     uint64_t work_allowed; /* the steps that the rule too_complex leaves to the methods that are yet to come */
+    struct {
+        VType from, to;
+    } subclasses[16]; /* a cache of what walking up the hierarchy has shown */
     bool confirms_superclasses;
     bool load_failed;
     bool exhausted; /* there were more names than numbers, so types cannot be trusted */

@@ -15,6 +15,7 @@ typedef enum {
 
 static Verdict judge(Flow *flow, bool passed) {
     if (flow->types->exhausted) passed = flow_fail_at(flow, 0, VERIFY_too_complex, "the class names too many others");
+    if (!flow_spend(flow, 0)) passed = false;
     if (flow->types->load_failed) return INVALID;
     if (!passed) return verify_rules[flow->broken].fails_over ? WORTH_INFERRING : INVALID;
     if (!(flow->marks[flow->code->code.length] & MARK_TARGET)) return VALID;
