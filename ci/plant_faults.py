@@ -107,7 +107,7 @@ class Nursery:
         (folder / "build").rename(self.sound)
 
     def _make(self) -> bool:
-        command = ["make", "-s", "-C", str(self.folder), "WARNINGS=-w", "CFLAGS=-O1", f"build/{LAUNCHER}"]
+        command = ["make", "-s", "-C", str(self.folder), "WARNINGS=-w", "CFLAGS=-O1 -DFEW_SEQUENCES=", f"build/{LAUNCHER}"]
         return subprocess.run([*command, f"build/{LIBRARY}"], capture_output=True).returncode == 0
 
     def grow(self, faults: list[Fault]) -> Path | None:

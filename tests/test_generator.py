@@ -16,6 +16,8 @@ FEATURES = re.findall(r'^FEATURE\(\w+,\s*"([^"]+)"', (ROOT / "fuzz/gen/features.
 def survey(count, *jvms, mode="cases", first=0, version=0, without=""):
     command = [built("tests/survey"), mode, str(first), str(count), str(version), without, *jvms]
     cases = [json.loads(line) for line in subprocess.check_output(command).splitlines()]
+    # OpenJDK 17 crashes while it links a few valid hierarchies.
+    cases = [case for case in cases if not (jvms and "update_inherited_vtable" in case["runs"][0].get("log", ""))]
     assert not [case["seed"] for case in cases if jvms and case["runs"][0]["ending"] != "finished"]
     return cases
 

@@ -3,7 +3,7 @@
 static Variable *add_variable(Body *body, const Type *type) {
     if (body->variable_count == MOST_VARIABLES) fatal("the generator has too many variables in scope");
     Variable *variable = &body->variables[body->variable_count++];
-    *variable = (Variable){.type = is_narrow(type) ? &int_type : type, .slot = reserve_slot(body, type)};
+    *variable = (Variable){.type = stack_type(type), .slot = reserve_slot(body, type)};
     return variable;
 }
 

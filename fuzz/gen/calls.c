@@ -128,7 +128,7 @@ const Routine *make_routine(Body *caller, const Type *result, int most) {
 static bool can_call(const Body *body, const Routine *routine, const Type *result) {
     if (routine->access & ACC_PRIVATE && routine->owner != body->owner) return false;
     if (!may_repeat(body, 1 + routine->cost / COST_PER_REPEAT)) return false;
-    return !result || result == (is_narrow(routine->result) ? &int_type : routine->result);
+    return !result || result == stack_type(routine->result);
 }
 
 /* `result` is NULL where any will do. Returns NULL if there is none, and no room for another. */

@@ -221,7 +221,7 @@ void add_dynamic_call(Program *program) {
  * JVM has to convert from, or cannot. */
 static const Symbol *make_dynamic_constant(Body *entry, const Type *type, int depth) {
     Program *program = entry->program;
-    const Type *given = is_narrow(type) ? &int_type : type;
+    const Type *given = stack_type(type);
     if (CHANCE(program, 6)) given = pick_number_type(program);
     const Symbol *argument = depth < 2 && CHANCE(program, 20) ? make_dynamic_constant(entry, given, depth + 1)
                                                               : pick_constant(program, given);

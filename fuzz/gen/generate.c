@@ -21,6 +21,8 @@ static const struct {
     [FEATURE_SUBCLASSES] = {.brings = NEEDS(OBJECTS) | NEEDS(CALLS)},
     [FEATURE_INTERFACES] = {.brings = NEEDS(OBJECTS) | NEEDS(CALLS)},
     [FEATURE_UNBALANCED] = {.needs = NEEDS(MONITORS) | NEEDS(CALLS)},
+    [FEATURE_IDIOMS] = {.needs = NEEDS(BRANCHES) | NEEDS(EXCEPTIONS) | NEEDS(STATICS) | NEEDS(CALLS) | NEEDS(STRINGS),
+                        .brings = NEEDS(LONGS) | NEEDS(FLOATS) | NEEDS(ARRAYS) | NEEDS(OBJECTS) | NEEDS(LIBRARY)},
     [FEATURE_HIERARCHIES] = {.needs = NEEDS(SUBCLASSES) | NEEDS(STATICS)},
     [FEATURE_HANDLES] = {.needs = NEEDS(CALLS)},
     [FEATURE_INVOKEDYNAMIC] = {.needs = NEEDS(HANDLES) | NEEDS(STATICS)},
@@ -64,7 +66,7 @@ static const struct {
 } scenes[] = {
     {FEATURE_HIERARCHIES, add_linkage_probes}, {FEATURE_UNBALANCED, add_unbalanced_monitors},
     {FEATURE_HANDLES, add_handle_call},        {FEATURE_INVOKEDYNAMIC, add_dynamic_call},
-    {FEATURE_CONDY, add_dynamic_constant},
+    {FEATURE_CONDY, add_dynamic_constant},     {FEATURE_IDIOMS, add_idiom_methods},
 };
 
 static void add_valid_parts(Program *program) {
@@ -73,6 +75,8 @@ static void add_valid_parts(Program *program) {
     add_family(program);
     plan_constructs(program);
     int size = BETWEEN(program, 50, 200);
+    if (uses(program, FEATURE_LIBRARY) && allows(program, FEATURE_STRINGS) && CHANCE(program, 50))
+        add_library_warm_up(program);
     for (size_t i = 0; i < COUNT_OF(scenes); i++) {
         if (!uses(program, scenes[i].feature)) continue;
         scenes[i].add(program);

@@ -97,7 +97,7 @@ static const Field *pick_readable(Body *body, const Type *type, bool is_static) 
     Program *program = body->program;
     for (int attempt = 0; attempt < 3 && program->fields.count; attempt++) {
         const Field *field = PICK_ITEM(body, program->fields);
-        if (field->is_static == is_static && (is_narrow(field->type) ? &int_type : field->type) == type) return field;
+        if (field->is_static == is_static && stack_type(field->type) == type) return field;
     }
     return is_static || CHANCE(body, 25) ? pick_field(program, type, is_static) : NULL;
 }

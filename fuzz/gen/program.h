@@ -83,6 +83,7 @@ static inline bool allows(const Program *program, Feature feature) { return prog
 static inline bool allows_all(const Program *program, FeatureSet set) { return !(set & ~program->allowed); }
 static inline bool is_reference(const Type *type) { return type_is_reference(type->letter); }
 static inline bool is_narrow(const Type *type) { return strchr("ZBCS", type->letter) != NULL; }
+static inline const Type *stack_type(const Type *type) { return is_narrow(type) ? &int_type : type; }
 static inline bool is_interface(const Type *type) { return type->klass && type->klass->access & ACC_INTERFACE; }
 
 /* The type of a descriptor's letter, or NULL if it is a reference or the program goes without it. */

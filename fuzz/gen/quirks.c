@@ -311,7 +311,7 @@ static const struct {
     {"odd-name", 0, odd_name},
     {"overlong-text", NEEDS(STRINGS), overlong_text},
     {"array-as-interface", NEEDS(ARRAYS) | NEEDS(STATICS), array_as_interface},
-    {"uninitialised-operand", NEEDS(MONITORS), uninitialised_operand},
+    {"uninitialised-operand", NEEDS(MONITORS) | NEEDS(EXCEPTIONS), uninitialised_operand},
     {"uninitialised-in-loop", NEEDS(LOOPS), uninitialised_in_loop},
     {"bad-stack-map", NEEDS(BRANCHES), bad_stack_map},
     {"handler-inside-instruction", NEEDS(EXCEPTIONS), handler_inside_instruction},

@@ -127,6 +127,7 @@ struct Class {
 
     void **resolved; /* by pool index; see pool.h */
     Failure *failures;
+    uint32_t running_bootstraps; /* of its dynamic constants */
     KeptObject *kept;
     Object *protection_domain, *signers; /* set with store_metadata_ref */
     Object *initialization_error;        /* of an erroneous class, or NULL */

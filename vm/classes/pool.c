@@ -24,13 +24,16 @@ void throw_again(Thread *thread, Object **error, bool with_cause) {
     thread->exception = copy;
 }
 
+static const Failure *find_failure(const Class *klass, uint16_t index) {
+    const Failure *failure = klass->failures;
+    while (failure && failure->index != index) failure = failure->next;
+    return failure;
+}
+
 static bool failed_before(Thread *thread, const Class *klass, uint16_t index) {
-    for (const Failure *failure = klass->failures; failure; failure = failure->next) {
-        if (failure->index != index) continue;
-        throw_again(thread, failure->error, true);
-        return true;
-    }
-    return false;
+    const Failure *failure = find_failure(klass, index);
+    if (failure) throw_again(thread, failure->error, true);
+    return failure;
 }
 
 static void remember_failure(Thread *thread, Class *klass, uint16_t index) {
@@ -49,8 +52,10 @@ static void *resolve_once(Thread *thread, Class *klass, uint16_t index, Resolver
     if (!klass->resolved) klass->resolved = ARENA_NEW(&klass->arena, void *, klass->file->constant_count);
     if (klass->resolved[index]) return klass->resolved[index];
     if (failed_before(thread, klass, index)) return NULL;
-    void *result = resolve(thread, klass, index);
     bool is_dynamic = pool_tag(klass->file, index) == CONSTANT_Dynamic;
+    klass->running_bootstraps += is_dynamic;
+    void *result = resolve(thread, klass, index);
+    klass->running_bootstraps -= is_dynamic;
     bool fails_for_good = !result && exception_is(thread, vm.known.LinkageError);
     if (klass->resolved[index] && (result || (fails_for_good && !is_dynamic))) {
         take_exception(thread);
@@ -118,4 +123,10 @@ Object **pool_object(Thread *thread, Class *klass, uint16_t index) {
         return (Object **)resolve_once(thread, klass, index, resolve_object_entry);
     Class *found = pool_class(thread, klass, index);
     return found ? &found->mirror : NULL;
+}
+
+Object **pool_box(Thread *thread, Class *klass, uint16_t index, bool *stands) {
+    Object **box = failed_before(thread, klass, index) ? NULL : pool_object(thread, klass, index);
+    *stands = !klass->running_bootstraps && !find_failure(klass, index);
+    return box;
 }

@@ -21,6 +21,9 @@ bool check_method_tag(Thread *thread, Class *klass, uint16_t index);
 /* The slot that holds the value of a String, Class, MethodType, MethodHandle or Dynamic entry. A Dynamic entry of a
  * primitive type is boxed. The slot lives as long as the class. */
 Object **pool_object(Thread *thread, Class *klass, uint16_t index);
+/* Likewise, for ldc of a dynamic constant of a primitive type. Where one attempt fails and another does not, HotSpot
+ * lets the error win from then on. `stands` says whether that can no longer happen. */
+Object **pool_box(Thread *thread, Class *klass, uint16_t index, bool *stands);
 
 /* If the pending exception is a LinkageError, keeps it with the class and returns its slot. Otherwise returns NULL. */
 Object **keep_linkage_error(Thread *thread, Class *klass);

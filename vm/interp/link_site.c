@@ -59,14 +59,18 @@ static Step link_field(Thread *thread, Frame *frame, Insn *insn, const Instructi
 }
 
 static Step link_constant(Thread *thread, Frame *frame, Insn *insn, uint16_t index) {
-    Object **slot = pool_object(thread, frame->routine->method->owner, index);
-    if (!slot) return NO_STEP;
+    Class *klass = frame->routine->method->owner;
+    if (position_of(frame, insn)->linked_step == STEP_load_object) {
+        Object **slot = pool_object(thread, klass, index);
+        if (slot) insn->pointer = (void *)slot;
+        return slot ? settle(frame, insn, NULL) : NO_STEP;
+    }
+    bool stands;
+    Object **box = pool_box(thread, klass, index, &stands);
+    if (!box) return NO_STEP;
     Slot value = {0};
-    if (position_of(frame, insn)->linked_step == STEP_load_object)
-        insn->pointer = (void *)slot;
-    else if (unbox_value(*slot, &value))
-        insn->bits = value.bits;
-    return settle(frame, insn, NULL);
+    if (unbox_value(*box, &value)) insn->bits = value.bits;
+    return stands ? settle(frame, insn, NULL) : STEP_constant;
 }
 
 static Step link_class_user(Thread *thread, Frame *frame, Insn *insn, const Instruction *bytecode) {
