@@ -4,16 +4,10 @@
 #include "vm/interp/throw.h"
 #include "vm/vm.h"
 
-/* Loaders that must give one class for a name. */
-typedef struct Agreement {
-    struct Agreement *next;
+/* Loaders that must give one class for a name. Each finds it under that name in its `agreements`. */
+struct Agreement {
     Class *klass; /* NULL until one of them has loaded it */
     VEC(Loader *) loaders;
-} Agreement;
-
-struct Constraint {
-    Agreement *agreements;
-    char name[];
 };
 
 static bool is_reserved(const char *name) { return strncmp(name, "java/", strlen("java/")) == 0; }
@@ -27,40 +21,31 @@ static const char *next_name(const char *descriptor) {
 
 bool descriptor_needs_constraints(const char *descriptor) { return next_name(descriptor); }
 
-static Agreement *find_agreement(const Constraint *constraint, const Loader *loader) {
-    for (Agreement *agreement = constraint ? constraint->agreements : NULL; agreement; agreement = agreement->next)
-        VEC_FOREACH (member, agreement->loaders)
-            if (*member == loader) return agreement;
-    return NULL;
-}
-
-static Agreement *agreement_of(Constraint *constraint, Loader *loader) {
-    Agreement *agreement = find_agreement(constraint, loader);
-    if (agreement) return agreement;
-    agreement = xcalloc(1, sizeof *agreement);
-    *agreement = (Agreement){.next = constraint->agreements, .klass = find_loaded_class(loader, constraint->name)};
+static void join(Agreement *agreement, Loader *loader, const char *name, size_t length) {
     VEC_PUSH(agreement->loaders, loader);
-    return constraint->agreements = agreement;
+    map_put(&loader->agreements, arena_string(&loader->arena, name, length), length, agreement);
 }
 
 static bool constrain_name(Loader *a, Loader *b, const char *name, size_t length) {
     /* Loaders that have both made up their minds need no record. */
-    const Class *in_a = map_get(&a->classes, name, length), *in_b = map_get(&b->classes, name, length);
+    Class *in_a = map_get(&a->classes, name, length), *in_b = map_get(&b->classes, name, length);
     if (in_a && in_b) return in_a == in_b;
-    Constraint *constraint = map_get(&vm.classes.constraints, name, length);
-    if (!constraint) {
-        constraint = xcalloc(1, sizeof *constraint + length + 1);
-        memcpy(constraint->name, name, length);
-        map_put(&vm.classes.constraints, constraint->name, length, constraint);
+    Agreement *of_a = map_get(&a->agreements, name, length), *of_b = map_get(&b->agreements, name, length);
+    if (of_a && of_a == of_b) return true;
+    if (of_a && !in_a) in_a = of_a->klass;
+    if (of_b && !in_b) in_b = of_b->klass;
+    if (in_a && in_b && in_a != in_b) return false;
+
+    Agreement *kept = !of_b || (of_a && of_a->loaders.count > of_b->loaders.count) ? of_a : of_b;
+    Agreement *merged = kept == of_a ? of_b : of_a;
+    if (!kept) {
+        kept = xcalloc(1, sizeof *kept);
+        VEC_PUSH(vm.classes.agreements, kept);
     }
-    Agreement *kept = agreement_of(constraint, a), *merged = agreement_of(constraint, b);
-    if (kept == merged) return true;
-    if (kept->klass && merged->klass && kept->klass != merged->klass) return false;
-    if (!kept->klass) kept->klass = merged->klass;
-    while (merged->loaders.count) {
-        Loader *moved = VEC_POP(merged->loaders);
-        VEC_PUSH(kept->loaders, moved);
-    }
+    kept->klass = in_a ? in_a : in_b;
+    if (!of_a) join(kept, a, name, length);
+    if (!of_b) join(kept, b, name, length);
+    while (merged && merged->loaders.count) join(kept, VEC_POP(merged->loaders), name, length);
     return true;
 }
 
@@ -82,7 +67,7 @@ bool constrain_member(Thread *thread, const Class *user, const Class *owner, con
 }
 
 bool meet_constraints(Thread *thread, Loader *loader, Class *klass) {
-    Agreement *agreement = find_agreement(map_get(&vm.classes.constraints, klass->name, strlen(klass->name)), loader);
+    Agreement *agreement = map_get(&loader->agreements, klass->name, strlen(klass->name));
     if (!agreement) return true;
     if (!agreement->klass) agreement->klass = klass;
     if (agreement->klass == klass) return true;
@@ -96,34 +81,25 @@ bool meet_constraints(Thread *thread, Loader *loader, Class *klass) {
     return false;
 }
 
-/* Returns whether the agreement still binds anyone. */
+/* Returns whether the agreement still has a member. */
 static bool prune_agreement(Agreement *agreement, bool (*is_dead)(void *, const Object *), void *context) {
     size_t left = 0;
     VEC_FOREACH (loader, agreement->loaders)
         if (!is_dead(context, (*loader)->object)) agreement->loaders.items[left++] = *loader;
     agreement->loaders.count = left;
     if (agreement->klass && is_dead(context, agreement->klass->mirror)) agreement->klass = NULL;
-    return left > 1;
+    return left > 0;
 }
 
 void prune_constraints(bool (*is_dead)(void *context, const Object *object), void *context) {
-    Map kept = {0};
-    MAP_FOREACH (entry, vm.classes.constraints) {
-        Constraint *constraint = entry->value;
-        for (Agreement **link = &constraint->agreements, *agreement; (agreement = *link);) {
-            if (prune_agreement(agreement, is_dead, context)) {
-                link = &agreement->next;
-                continue;
-            }
-            *link = agreement->next;
-            VEC_FREE(agreement->loaders);
-            free(agreement);
+    size_t left = 0;
+    VEC_FOREACH (agreement, vm.classes.agreements) {
+        if (prune_agreement(*agreement, is_dead, context)) {
+            vm.classes.agreements.items[left++] = *agreement;
+            continue;
         }
-        if (constraint->agreements)
-            map_put(&kept, entry->key, entry->length, constraint);
-        else
-            free(constraint);
+        VEC_FREE((*agreement)->loaders);
+        free(*agreement);
     }
-    map_free(&vm.classes.constraints);
-    vm.classes.constraints = kept;
+    vm.classes.agreements.count = left;
 }

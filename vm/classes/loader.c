@@ -31,6 +31,7 @@ Loader *resolving_loader(Loader *loader) {
 void loader_free(Loader *loader) {
     free_modules(loader);
     map_free(&loader->classes);
+    map_free(&loader->agreements);
     VEC_FREE(loader->strong_hidden_classes);
     arena_free(&loader->arena);
     free(loader);

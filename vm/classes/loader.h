@@ -8,13 +8,14 @@
 #include "vm/classfile/image.h"
 #include "vm/threads/thread.h"
 
-typedef struct Constraint Constraint;
+typedef struct Agreement Agreement;
 
 /* It lives as long as its java.lang.ClassLoader. */
 struct Loader {
     Object *object; /* NULL for the bootstrap loader */
     Map classes;    /* each class that it has defined or initiated, by name */
     Map packages;   /* the packages of its named modules */
+    Map agreements; /* its loading constraints, by class name */
     VEC(Module *) modules;
     VEC(Class *) strong_hidden_classes;
     KeptObject *kept;
@@ -31,7 +32,7 @@ typedef struct {
     VEC(Class *) awaiting_mirror; /* loaded before mirrors could be made */
     bool makes_mirrors;
     Class *primitives['Z' - 'A' + 1];
-    Map constraints;
+    VEC(Agreement *) agreements;
     WaitQueue awaiting_initialization;
     uint64_t hidden_count, unloaded_count, module_count;
     uint32_t selector_count;

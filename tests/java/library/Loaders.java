@@ -129,6 +129,22 @@ public class Loaders {
             .method(ACC_PUBLIC, "get", GIVES_SHARED, Loaders::nothing));
     }
 
+    /** Two pairs of loaders agree on a class before the pairs meet, and then all four have to. */
+    static void constraintsSpread() {
+        List<Lab> line = new ArrayList<>();
+        for (int i = 0; i < 4; i++) {
+            String above = "User" + (i - 1);
+            line.add(i == 0 ? new Lab() : new Lab(line.get(i - 1)));
+            line.get(i).add("Shared");
+            line.get(i).add("User" + i).method(Lab.STATIC, "make", GIVES_SHARED, Loaders::nothing)
+                .runs(code -> code.visitMethodInsn(INVOKESTATIC, above, "make", GIVES_SHARED, false));
+        }
+        for (int i : new int[] {1, 3, 2})
+            Show.kind("joined " + i, () -> MethodHandles.publicLookup().findStatic(line.get(i).get("User" + i), "run", MethodType.methodType(Object.class)).invoke());
+        System.gc();
+        for (int i : new int[] {3, 0, 1, 2}) Show.kind("spread " + i, () -> line.get(i).get("Shared"));
+    }
+
     static void packagesOfTwoLoaders() {
         Lab parent = new Lab(), child = new Lab(parent);
         parent.add("p/Base").says(0, "m").says(ACC_STATIC, "s").method(Lab.STATIC, "call", "(Lp/Base;)Ljava/lang/Object;", code -> {
@@ -218,6 +234,7 @@ public class Loaders {
         definitions();
         answers();
         constraints();
+        constraintsSpread();
         packagesOfTwoLoaders();
         accessorsUseTheLoaderOfTheirClass();
         unloading();
