@@ -2,6 +2,8 @@
 """Rewrites vm/interp/sequences.def: profiles the kernels and the real programs, and keeps the likeliest sequences."""
 
 import argparse
+import itertools
+import re
 import subprocess
 import tempfile
 from collections import defaultdict
@@ -23,6 +25,12 @@ LENGTH_DISCOUNT = 0.3
 PROGRAM_WEIGHT = 2.0
 # These run too seldom or too long to gain from being in a sequence.
 SLOW_STEPS = ("link_site", "fail_again", "forward", "native", "refuse_call", "multi_array", "ret")
+# Steps that differ only in one of these parts stand in the same places, and share some of their scores.
+KIN = re.compile(
+    r"(?<=load_)[BCI]|(?<=store_)[BCI]|(?<=field_)[ZCI]|(?<=if_._)u?[a-z][a-z]"
+    r"|(?<=\([ilfd])(add|sub|mul|and|x?or)|(?<=\([il])u?sh[lr]"
+)
+
 
 Sequence = tuple[str, ...]
 
@@ -55,6 +63,20 @@ def sequences_from(method: list[Count], start: int) -> Iterator[tuple[Sequence, 
         yield head + (f"RUN({following.step})",), runs
 
 
+def share_among_kin(scores: dict[Sequence, float]) -> None:
+    pairs = [sequence for sequence in scores if len(sequence) == 2]
+    kin = defaultdict(set)
+    for step in itertools.chain(*pairs):
+        kin[KIN.sub("*", step)].add(step)
+    totals: dict[Sequence, float] = defaultdict(float)
+    for pair in pairs:
+        totals[tuple(KIN.sub("*", step) for step in pair)] += scores[pair]
+    for (first, second), total in totals.items():
+        members = list(itertools.product(kin[first], kin[second]))
+        for member in members:
+            scores[member] += total / len(members)
+
+
 def choose(profiles: list[tuple[float, list[list[Count]]]], wanted: int) -> list[Sequence]:
     """The best come first. A sequence scores less than its own start, and so comes after it."""
     scores: dict[Sequence, float] = defaultdict(float)
@@ -64,6 +86,7 @@ def choose(profiles: list[tuple[float, list[list[Count]]]], wanted: int) -> list
             for start in range(len(method)):
                 for sequence, runs in sequences_from(method, start):
                     scores[sequence] += weight * runs**DAMPING / total * LENGTH_DISCOUNT ** len(sequence)
+    share_among_kin(scores)
     return sorted(scores, key=lambda each: (-scores[each], each))[:wanted]
 
 
@@ -72,7 +95,7 @@ def profile(folder: Path) -> list[tuple[float, list[list[Count]]]]:
     for workload in workloads(folder, ["kernels", "programs"], 2):
         if not workload.name.startswith("Aside."):
             command = [str(VM), "-Xprofile:profile", *workload.arguments]
-            subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+            subprocess.run(command, cwd=folder, check=True, capture_output=True)
             profiles.append((PROGRAM_WEIGHT if workload.group == "programs" else 1.0, read_profile(folder / "profile")))
     return profiles
 
@@ -84,7 +107,7 @@ def write_table(chosen: list[Sequence]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--count", type=int, default=2000, help="how many to keep (default 2000)")
+    parser.add_argument("--count", type=int, default=3000, help="how many to keep (default 3000)")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         write_table(choose(profile(Path(folder)), options.count))

@@ -22,8 +22,8 @@
  * value on to `held`, which so keeps a left operand while the right one is computed. */
 #define HANDLER_PARAMETERS                                                                                             \
     const Insn *pc, Frame *frame, Thread *thread, int64_t budget, uint64_t acc, uint64_t held, double double_acc,      \
-        double double_held, float float_acc
-#define HANDLER_ARGUMENTS pc, frame, thread, budget, acc, held, double_acc, double_held, float_acc
+        double double_held, float float_acc, float float_held
+#define HANDLER_ARGUMENTS pc, frame, thread, budget, acc, held, double_acc, double_held, float_acc, float_held
 
 /* Runs an instruction and jumps to the next one's handler. */
 typedef HANDLER_ABI void Handler(HANDLER_PARAMETERS);

@@ -37,7 +37,7 @@ Slot invoke(Thread *thread, Method *method, const Slot *arguments) {
     *entry = (Frame){thread->pc, thread->frame, &entry_routine, 0};
     for (uint32_t i = 0; i < method->info->argument_slots; i++) locals[i] = arguments[i];
     *frame = (Frame){(const Insn *)&entry_code, entry, routine, 0};
-    routine->code->handler(routine->code, frame, thread, thread->budget, locals->bits, 0, 0, 0, 0);
+    routine->code->handler(routine->code, frame, thread, thread->budget, locals->bits, 0, 0, 0, 0, 0);
     thread->pc = entry->call;
     thread->frame = entry->caller;
     return thread->exception ? (Slot){0} : *locals;

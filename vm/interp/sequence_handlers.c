@@ -24,3 +24,4 @@ const Sequence sequences[] = {
 };
 
 const uint32_t sequence_count = COUNT_OF(sequences);
+_Static_assert(COUNT_OF(sequences) <= MOST_SEQUENCES, "the table of edges is too small");

@@ -5,7 +5,7 @@
 
 /* The sequences form a tree, whose roots are the single steps. A node is a Step, or STEP_COUNT plus the index of a
  * sequence. This table leads from a node and one more step to the next node. */
-enum { EDGE_BITS = 13, EDGE_MASK = (1 << EDGE_BITS) - 1 };
+enum { EDGE_MASK = 2 * MOST_SEQUENCES - 1, EDGE_BITS = __builtin_popcount(EDGE_MASK) };
 static struct {
     uint32_t keys[EDGE_MASK + 1];
     uint16_t nodes[EDGE_MASK + 1];

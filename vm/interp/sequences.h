@@ -4,7 +4,7 @@
 
 #include "vm/interp/steps.h"
 
-enum { LONGEST_SEQUENCE = 5 };
+enum { LONGEST_SEQUENCE = 5, MOST_SEQUENCES = 4096 };
 
 typedef struct {
     uint16_t step : 15;

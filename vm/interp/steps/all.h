@@ -15,7 +15,7 @@
 
 #define GO_TO(handler)                                                                                                 \
     __attribute__((musttail)) return (handler)(r.pc, r.frame, r.thread, r.budget, r.acc, r.held, r.double_acc,         \
-                                               r.double_held, r.float_acc)
+                                               r.double_held, r.float_acc, r.float_held)
 
 /* Each way out has a jump of its own, which the processor predicts on its own. */
 #define RUN_STEP(name, passing)                                                                                        \

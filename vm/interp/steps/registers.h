@@ -14,7 +14,7 @@ typedef struct {
     int64_t budget;
     uint64_t acc, held;
     double double_acc, double_held;
-    float float_acc;
+    float float_acc, float_held;
     Handler *slow_path;
     unsigned used;   /* a bit for each Accumulator that this step has taken an input from */
     bool passes;     /* this step need not store its result */
@@ -66,7 +66,7 @@ INLINE Value input(Registers *r, ValueType type, Source source, const int32_t *f
         r->used |= 1U << accumulator_for(type);
         return (Value){r->acc, r->double_acc, r->float_acc};
     }
-    if (source == FROM_HELD) return (Value){.bits = r->held, .d = r->double_held};
+    if (source == FROM_HELD) return (Value){r->held, r->double_held, r->float_held};
     if (source == FROM_SLOT) return value_at(slot_at(r->frame, *field), type < TYPE_I ? TYPE_I : type);
     float real = value_at(field, TYPE_F).f;
     return (Value){(uint64_t)(int64_t)*field, real, real};
@@ -93,8 +93,10 @@ INLINE void set_result(Registers *r, ValueType type, Value value) {
         if (keeps_old) r->double_held = r->double_acc;
         slot->d = r->double_acc = value.d;
     } else if (type == TYPE_F) {
+        typedef float Pair __attribute__((vector_size(sizeof(Slot))));
+        if (keeps_old) r->float_held = r->float_acc;
         r->float_acc = value.f;
-        slot->bits = (uint32_t)(Slot){.f = value.f}.i;
+        *(Pair *)slot = (Pair){value.f, value.f};
     } else {
         if (keeps_old) r->held = r->acc;
         slot->bits = r->acc = value.bits;
