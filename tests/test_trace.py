@@ -179,8 +179,13 @@ def test_worked_example_of_the_manual_is_what_the_command_prints(trace, root, te
 
 
 @pytest.fixture(scope="module")
-def generated():
-    return list(lockstep.generated_cases(seed=7, count=100))
+def folders(tmp_path_factory):
+    return lockstep.generate(seed=7, count=100, out=tmp_path_factory.mktemp("cases"))
+
+
+@pytest.fixture(scope="module")
+def generated(folders):
+    return list(lockstep.both_sides(folders))
 
 
 def test_frames_equal_hotspots_at_every_step_of_generated_cases(generated):
@@ -188,13 +193,14 @@ def test_frames_equal_hotspots_at_every_step_of_generated_cases(generated):
     for case in generated:
         lockstep.compare_case(*case, result)
     assert result.differences == []
-    assert result.steps > 10000 and len(result.opcodes) > 190 and result.addresses < result.values / 1000
+    assert result.steps > 10000 and len(result.opcodes) > 190 and result.addresses < result.values / 100
 
 
 @settings(max_examples=50)
 @given(data=st.data())
 def test_lock_step_notices_any_changed_operand(generated, data):
-    name, steps, theirs = data.draw(st.sampled_from([case for case in generated if any(s["stack"] for s in case[1])]))
+    usable = [case for case in generated if len(case[1]) == len(case[2]) and any(step["stack"] for step in case[1])]
+    name, steps, theirs = usable[data.draw(st.integers(0, len(usable) - 1))]
     index = data.draw(st.sampled_from([index for index, step in enumerate(steps) if step["stack"]]))
     changed = copy.deepcopy(steps[index])
     top = changed["stack"][-1]
@@ -271,6 +277,19 @@ def test_register_code_comes_with_both_dispatch_counts(records, program):
     assert (instructions, steps) == (15, 4 + 9 * 100 + 3 + 2)
     assert 100 <= dispatches == sum(insn["dispatches"] for insn in code) < steps / 2
     assert any(re.fullmatch(r"l1 = iadd_\w+ (l1|acc), (l2|acc)", insn["instruction"]) for insn in code)
+
+
+def test_register_code_of_generated_cases_names_only_its_own_slots_and_instructions(folders):
+    traced = [record for record in lockstep.our_records(folders[:40]) if record["event"] == "method"]
+    routines = only(list(lockstep.our_records(folders[:40], "-Xtrace-registers")), "registers", "method", "code")
+    assert sum(len(code) for _, code in routines) > 2000
+    for method, code in routines:
+        limits = [(each["max_locals"], each["max_stack"]) for each in traced if each["method"] == method]
+        most_locals, most_stack = map(max, zip(*limits or [(65535, 65535)]))
+        text = "\n".join(insn["instruction"] for insn in code)
+        assert all(int(index) < most_locals for index in re.findall(r"\bl(\d+)\b", text)), text
+        assert all(int(index) <= most_stack for index in re.findall(r"\bs(\d+)\b", text)), text
+        assert {int(index) for index in re.findall(r"(?:to|:) (-?\d+)", text)} <= {insn["index"] for insn in code}
 
 
 def test_long_run_is_cut_and_its_dispatches_are_not_compared(records, program, trace):

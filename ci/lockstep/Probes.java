@@ -45,6 +45,7 @@ public final class Probes {
         try {
             return method.invoke(receiver);
         } catch (ReflectiveOperationException failure) {
+            if (failure.getCause() instanceof StackOverflowError overflow) throw overflow;
             throw new AssertionError(failure);
         }
     }
@@ -82,24 +83,26 @@ public final class Probes {
         method.maxStack = Math.min(method.maxStack + 1, 0xffff);
     }
 
+    /** When finalizers run is the JVM's choice. */
     public static void report(int index) {
+        if (!Thread.currentThread().getName().equals("main")) return;
         StackWalker.StackFrame frame = WALKER.walk(frames -> frames.skip(1).findFirst()).orElseThrow();
-        OUT.append(frame.getClassName()).append('.').append(frame.getMethodName()).append('\t').print(index);
-        printSlots((Object[]) call(LOCALS, frame));
-        printSlots((Object[]) call(STACK, frame));
-        OUT.println();
+        String method = frame.getClassName() + "." + frame.getMethodName();
+        OUT.println(method + "\t" + index + "\t" + describe(call(LOCALS, frame)) + "\t" + describe(call(STACK, frame)));
     }
 
-    private static void printSlots(Object[] slots) {
-        OUT.print('\t');
-        for (Object slot : slots) {
+    private static String describe(Object slots) {
+        StringBuilder text = new StringBuilder();
+        for (Object slot : (Object[]) slots) {
             if (slot == null || BITS.getDeclaringClass().isInstance(slot)) {
-                OUT.print(slot == null ? null : call(BITS, slot));
+                text.append(slot == null ? null : call(BITS, slot));
             } else {
-                OUT.append(slot.getClass().getTypeName()).append('#').print(NUMBERS.computeIfAbsent(slot, key -> NUMBERS.size()));
+                NUMBERS.putIfAbsent(slot, NUMBERS.size());
+                text.append(slot.getClass().getTypeName()).append('#').append(NUMBERS.get(slot));
             }
-            OUT.print(' ');
+            text.append(' ');
         }
+        return text.toString();
     }
 
     static void beginCase() {

@@ -3,6 +3,7 @@
 
 HotSpot's slots have no types, so they are read by the types of our trace. Objects and return addresses have other
 numbers on each side, and have to correspond one to one. All NaNs are equal (JVMS 2.8).
+A case is followed up to its first StackOverflowError, as the size of the stack is open (JVMS 2.5.2).
 
 Where the callers of a subroutine keep references and numbers in one local, HotSpot moves the references to a local of
 its own, past max_locals. If they are not used again it leaves them, and shows a bare address, which is not compared.
@@ -49,6 +50,7 @@ class Result:
     steps: int = 0
     values: int = 0
     addresses: int = 0
+    overflows: int = 0
     opcodes: set[str] = field(default_factory=set)
     differences: list[str] = field(default_factory=list)
 
@@ -67,19 +69,23 @@ class Pairing:
         return True
 
 
-def our_cases(folders: list[Path], trace: Path) -> list[list[Step]]:
-    options = [f"-Xtrace:{trace}", "-Xtrace-steps:100000000", "-Xtrace-except:LockStep"]
-    subprocess.run([BUILD / "bin/jvmdiff-java", *options, "-cp", CLASS_PATH, "LockStep", *folders], check=True)
+def our_records(folders: list[Path], *options: str) -> Iterator[Step]:
+    with tempfile.NamedTemporaryFile("r") as trace:
+        options += (f"-Xtrace:{trace.name}", "-Xtrace-steps:100000000", "-Xtrace-except:LockStep")
+        subprocess.run([BUILD / "bin/jvmdiff-java", *options, "-cp", CLASS_PATH, "LockStep", *folders], check=True)
+        yield from map(json.loads, trace)
+
+
+def our_cases(folders: list[Path]) -> list[list[Step]]:
     cases: list[list[Step]] = []
     indexes = {}
-    with trace.open() as lines:
-        for record in map(json.loads, lines):
-            if record["event"] == "method":
-                indexes[record["id"]] = {line["offset"]: index for index, line in enumerate(record["code"])}
-            elif record["event"] == "step" and record["method"].startswith("NextCase."):
-                cases.append([])
-            elif record["event"] == "step":
-                cases[-1].append(record | {"index": indexes[record["id"]][record["offset"]]})
+    for record in our_records(folders):
+        if record["event"] == "method":
+            indexes[record["id"]] = {line["offset"]: index for index, line in enumerate(record["code"])}
+        elif record["event"] == "step" and record["method"].startswith("NextCase."):
+            cases.append([])
+        elif record["event"] == "step" and record["thread"] == "main":
+            cases[-1].append(record | {"index": indexes[record["id"]][record["offset"]]})
     return cases
 
 
@@ -153,6 +159,9 @@ def same_frame(step: Step, frame: Frame, pairing: Pairing) -> bool:
 def compare_case(name: str, steps: list[Step], frames: list[Frame], result: Result) -> None:
     pairing = Pairing()
     for number, (step, frame) in enumerate(zip_longest(steps, frames)):
+        if "StackOverflowError#" in f"{step and step['stack']} {frame and frame.stack}":
+            result.overflows += 1
+            return
         if not step or not frame or not same_frame(step, frame, pairing):
             result.differences.append(f"{name}, step {number}:\n  ours:    {step}\n  HotSpot: {frame}")
             return
@@ -163,16 +172,16 @@ def compare_case(name: str, steps: list[Step], frames: list[Frame], result: Resu
         result.opcodes.add(step["instruction"].split()[0])
 
 
-def generated_cases(seed: int, count: int) -> Iterator[tuple[str, list[Step], list[Frame]]]:
-    with tempfile.TemporaryDirectory() as scratch:
-        out = Path(scratch, "cases")
-        command = [f"{BUILD}/bin/jvmdiff", "gen", f"--seed={seed}", f"--count={count}", f"--out={out}"]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        folders = sorted(out.iterdir())
-        for start in range(0, count, BATCH):
-            batch = folders[start : start + BATCH]
-            sides = our_cases(batch, Path(scratch, "trace")), hotspots_cases(batch)
-            yield from zip((folder.name for folder in batch), *sides, strict=True)
+def generate(seed: int, count: int, out: Path) -> list[Path]:
+    command = [f"{BUILD}/bin/jvmdiff", "gen", f"--seed={seed}", f"--count={count}", f"--out={out}"]
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    return sorted(out.iterdir())
+
+
+def both_sides(folders: list[Path]) -> Iterator[tuple[str, list[Step], list[Frame]]]:
+    for start in range(0, len(folders), BATCH):
+        batch = folders[start : start + BATCH]
+        yield from zip((folder.name for folder in batch), our_cases(batch), hotspots_cases(batch), strict=True)
 
 
 def main() -> int:
@@ -181,10 +190,11 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=1000, help="cases")
     options = parser.parse_args()
     result = Result()
-    for case in generated_cases(options.seed, options.count):
-        compare_case(*case, result)
+    with tempfile.TemporaryDirectory() as scratch:
+        for case in both_sides(generate(options.seed, options.count, Path(scratch))):
+            compare_case(*case, result)
     totals = f"{result.steps} steps with {result.values} values and {len(result.opcodes)} opcodes agree"
-    totals += f"; {result.addresses} bare addresses were not compared"
+    totals += f"; {result.addresses} bare addresses were not compared, and {result.overflows} cases overflowed"
     print(*result.differences, f"{len(result.differences)} of {options.count} cases differ; {totals}", sep="\n")
     return 1 if result.differences else 0
 

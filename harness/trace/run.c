@@ -8,8 +8,6 @@
 /* A bytecode can take several instructions of register code, as a stack shuffle does. */
 enum { LONGEST_OUTPUT = 32 << 10, DISPATCHES_PER_STEP = 8 };
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
-
 typedef struct {
     Workspace *workspace;
     const Trial *trial;
@@ -95,14 +93,18 @@ static bool run_once(Tracing *self, bool fast, Process *process, ProcessEvent *e
     g_autofree char *scratch = g_build_filename(writable, "scratch", NULL);
     g_autofree char *path = g_build_filename(writable, "trace", NULL);
     if (!make_folder(scratch, error)) return false;
-    g_autoptr(FILE) file = fopen(path, "w+e");
-    if (!file) return fail_errno(error, "cannot write %s", path);
     g_auto(GStrv) command = command_of(self, path, fast, error);
-    if (!command || !process_start(process, self->workspace, command, scratch, writable, error)) return false;
-    Wait wait = {.deadline = clock_seconds() + self->trial->timeout, .interruptible = self->trial->interruptible};
-    *event = process_wait(process, &wait);
-    read_records(self, file, fast);
-    return true;
+    if (!command) return false;
+    FILE *file = fopen(path, "w+e");
+    if (!file) return fail_errno(error, "cannot write %s", path);
+    bool started = process_start(process, self->workspace, command, scratch, writable, error);
+    if (started) {
+        Wait wait = {.deadline = clock_seconds() + self->trial->timeout, .interruptible = self->trial->interruptible};
+        *event = process_wait(process, &wait);
+        read_records(self, file, fast);
+    }
+    (void)fclose(file);
+    return started;
 }
 
 static void tell_end(const Tracing *self, const Process *process, const Outcome *outcome, bool was_cut) {

@@ -39,7 +39,8 @@ typedef void ClassTrial(void *user, ClassPath *path, const char *name);
 static inline void try_case(ClassTrial *trial, void *user, ClassPath *path, const Case *test_case, uint32_t tried) {
     VEC_FOREACH (klass, test_case->classes)
         if (klass->bytes.length > 0 || !strchr(klass->name, '/')) class_path_add(path, klass->name, klass->bytes);
-    for (uint32_t i = 0; i < tried && i < test_case->classes.count; i++) trial(user, path, test_case->classes.items[i].name);
+    for (uint32_t i = 0; i < tried && i < test_case->classes.count; i++)
+        trial(user, path, test_case->classes.items[i].name);
 }
 
 /* Reads the whole stream, and calls `trial` for each class that is to be tried. */

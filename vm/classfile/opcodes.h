@@ -102,6 +102,13 @@ static inline bool decode_instruction(Bytes code, uint32_t offset, Instruction *
     return true;
 }
 
+/* The same, where an instruction is known to start. */
+static inline Instruction known_instruction(Bytes code, uint32_t offset) {
+    Instruction instruction;
+    if (!decode_instruction(code, offset, &instruction)) fatal("no instruction starts at offset %u", offset);
+    return instruction;
+}
+
 int32_t switch_key(const Instruction *instruction, uint32_t index);
 int64_t switch_target(const Instruction *instruction, uint32_t index);
 

@@ -18,8 +18,7 @@ void record_limits(const Frame *frame, const Insn *pc) {
     check(frame, pc, "max_stack", deepest, code->max_stack);
     check(frame, pc, "the computed max_stack", deepest, routine->stack_slots);
     check(frame, pc, "max_locals", pc->c, code->max_locals);
-    Instruction instruction;
-    decode_instruction(code->code, position_of(frame, pc)->offset, &instruction);
+    Instruction instruction = known_instruction(code->code, position_of(frame, pc)->offset);
     check(frame, pc, "the computed max_locals", pc->c, instruction_locals(&instruction));
     if (deepest > routine->reached_stack) routine->reached_stack = (uint32_t)deepest;
     if ((uint32_t)pc->c > routine->reached_locals) routine->reached_locals = (uint32_t)pc->c;

@@ -154,7 +154,7 @@ void print_insn(FILE *out, const Routine *routine, uint32_t index) {
     bool is_linked = position->step != STEP_link_site;
     Step step = is_linked ? position->step : position->linked_step;
     Printer printer = {out, routine, &routine->code[index], &step_table[step], .separator = " "};
-    decode_instruction(routine->method->info->code->code, position->offset, &printer.bytecode);
+    printer.bytecode = known_instruction(routine->method->info->code->code, position->offset);
     if (has_result(&printer, step)) {
         print_slot(&printer, printer.insn->dst);
         fputs(" = ", out);

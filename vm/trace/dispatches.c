@@ -45,8 +45,7 @@ const Observer dispatch_observer = {.watch = watch_nothing, .wrap = wrap};
 
 static void record_insn(const Routine *routine, uint32_t index, const Dispatch *dispatch) {
     const Method *method = routine->method;
-    Instruction source;
-    decode_instruction(method->info->code->code, routine->positions[index].offset, &source);
+    Instruction source = known_instruction(method->info->code->code, routine->positions[index].offset);
     record_open(NULL, '{');
     record_number("index", index);
     RECORD_PRINTED("instruction", out, print_insn(out, routine, index));

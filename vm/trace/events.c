@@ -42,9 +42,7 @@ static void record_caller(Activation at) {
 }
 
 static Instruction instruction_of(Activation at) {
-    Instruction instruction;
-    decode_instruction(at.method->info->code->code, activation_offset(at), &instruction);
-    return instruction;
+    return known_instruction(at.method->info->code->code, activation_offset(at));
 }
 
 static void record_entry(Thread *thread, const Event *event) { record_caller(event->at); }
