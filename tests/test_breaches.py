@@ -33,7 +33,7 @@ def first_of_each_breach(reports):
     return list({(report["breach"], report["broken"]): report for report in reversed(reports)}.values())
 
 
-@pytest.mark.parametrize("jvm", ["hotspot"])
+@pytest.mark.parametrize("jvm", ["hotspot", "vm"])
 def test_each_breach_fails_as_its_rule_says_and_each_twin_passes(build, jvm):
     reports = [json.loads(line) for line in run_breaches(build, jvm, str(SEEDS)).splitlines()]
     assert {report["rule"] for report in reports} == set(run_breaches(build).split()) - WITHOUT_MUTATOR

@@ -115,3 +115,13 @@ def test_a_target_runs_under_plain_afl_fuzz_from_a_class_file(jvmdiff, engines, 
     statistics = dict(re.findall(r"(\w+) *: (.*)", (tmp_path / "out/default/fuzzer_stats").read_text()))
     assert int(statistics["corpus_found"]) > 0 and statistics["saved_crashes"] == "0"
     assert "persistent" in statistics["target_mode"]
+
+
+def test_an_engines_file_is_a_case_whatever_its_name(jvmdiff, assemble, tmp_path):
+    (tmp_path / "T0.java").write_text("public class T0 { public static int f(int n) { return n % 7; } }")
+    contents = (assemble(tmp_path / "T0.java", out=tmp_path) / "T0.class").read_bytes()
+    (tmp_path / "crash-1").write_bytes(contents)
+    (tmp_path / "id:0,sig:06").write_bytes(b"JVD\1\0\2T0" + len(contents).to_bytes(4, "big") + contents)
+    for name in "crash-1", "id:0,sig:06":
+        traced = subprocess.run([jvmdiff, "trace", name], cwd=tmp_path, check=True, capture_output=True, text=True)
+        assert "irem" in traced.stdout

@@ -103,7 +103,7 @@ static bool load_other_local(Edit *edit) {
     int index = edit_find(edit, loads_number);
     if (index == NOWHERE) return false;
     Insn *load = edit_insn(edit, index);
-    while (index-- > 0 && insn_control(edit_insn(edit, index)) <= CONTROL_BRANCH) {
+    for (index--; index >= 0 && insn_control(edit_insn(edit, index)) <= CONTROL_BRANCH; index--) {
         const Insn *earlier = edit_insn(edit, index);
         bool same_type = earlier->opcode == load->opcode || earlier->opcode == load->opcode + (OP_istore - OP_iload);
         if (!same_type || earlier->local == load->local) continue;

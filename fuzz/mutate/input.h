@@ -3,7 +3,11 @@
 
 #include "fuzz/model/case.h"
 
-#include <stdbool.h>
+typedef enum {
+    INPUT_PACKED,
+    INPUT_CLASS, /* it starts as a class file does */
+    INPUT_OTHER,
+} InputKind;
 
-/* Fills the empty `out` with at least one class. Returns whether the input is a packed case. */
-bool input_read(Bytes input, Case *out);
+/* Fills the empty `out` with at least one class. */
+InputKind input_read(Bytes input, Case *out);

@@ -11,7 +11,8 @@
 
 enum {
     BATCH_SIZE = 128,
-    BOOT_SECONDS = 20, /* the first input of a process waits for the VM to start */
+    MOST_SAMPLES_A_SECOND = 500, /* a slow JVM may take the fuzzer's core, but a fast one leaves most of it */
+    BOOT_SECONDS = 20,           /* the first input of a process waits for the VM to start */
     STOP_SECONDS = 5,
     MOST_FRUITLESS_STARTS = 3,
     MOST_VICTIMS_OF_A_SITE = 4,
@@ -29,7 +30,7 @@ typedef struct {
     uint64_t executed, counted; /* by the target; of those, as cases of the campaign */
     VEC(Case) waiting;          /* to be compared */
     size_t batch_size;
-    double next_collection;
+    double next_collection, next_samples;
     Letter letter;
 } Supervisor;
 
@@ -214,7 +215,11 @@ static bool supervise(Supervisor *self, GError **error) {
     while (goes_on(self)) {
         if (clock_seconds() >= self->next_collection && !collect(self, self->queue, error)) return false;
         size_t wanted = self->batch_size;
-        bool has_more = compare_batch(self, true) == wanted;
+        double now = clock_seconds();
+        bool is_due = now >= self->next_samples;
+        size_t compared = compare_batch(self, is_due);
+        if (is_due) self->next_samples = now + (double)compared / MOST_SAMPLES_A_SECOND;
+        bool has_more = compared == wanted;
         count_executions(self, false);
         examine_victims(self);
         if (!tend(self, has_more ? 0 : PAUSE_SECONDS, error)) return false;

@@ -1,6 +1,6 @@
 #include "oracle/load/load.h"
 
-#include "fuzz/model/pack.h"
+#include "fuzz/mutate/input.h"
 #include "oracle/files.h"
 #include "oracle/load/compile.h"
 #include "oracle/load/gather.h"
@@ -173,18 +173,19 @@ bool load_compiled(const Case *files, const char *path, LoadedCase *loaded, GErr
 }
 
 /* An engine names its inputs as it likes, so they are known by their contents. */
-static bool load_packed(const char *path, LoadedCase *loaded) {
+static bool load_engine_input(const char *path, LoadedCase *loaded) {
     Case file = {0};
-    bool is_packed = !has_extension(path, ".jar") && gather_file(path, "", &file, NULL) &&
-                     case_unpack(file.classes.items[0].bytes, &loaded->classes);
-    if (!is_packed) case_free(&loaded->classes);
+    bool is_input = !has_extension(path, ".jar") && !has_extension(path, CLASS_EXTENSION) &&
+                    gather_file(path, "", &file, NULL) &&
+                    input_read(file.classes.items[0].bytes, &loaded->classes) != INPUT_OTHER;
+    if (!is_input) case_free(&loaded->classes);
     case_free(&file);
-    return is_packed;
+    return is_input;
 }
 
 bool load_case(Workspace *workspace, const char *path, LoadedCase *loaded, GError **error) {
     if (access(path, R_OK) != 0) return fail_errno(error, "cannot read %s", path);
-    if (load_packed(path, loaded)) return true;
+    if (load_engine_input(path, loaded)) return true;
     bool single = has_extension(path, CLASS_EXTENSION) && !g_file_test(path, G_FILE_TEST_IS_DIR);
     if (!(single ? load_class_file(path, loaded, error) : load_container(workspace, path, loaded, error))) return false;
     if (!loaded->classes.classes.count) return fail(error, "%s holds no classes", path);

@@ -89,7 +89,7 @@ static void split_value(Site *site) {
 
 static void array_operand(Site *site) {
     /* In the order of the opcodes, and then what none of them takes. */
-    static const char *const arrays[] = {"[I", "[J", "[F", "[D", "[[I", "[B", "[C", "[S", TYPE_OF(OBJECT_CLASS)};
+    static const char *const arrays[] = {"[I", "[J", "[F", "[D", "[[I", "[B", "[C", "[S", "Ljava/lang/Object;"};
     int rank = random_below(site->random, COUNT_OF(arrays) - 1);
     int given =
         site->broken ? (rank + random_between(site->random, 1, COUNT_OF(arrays) - 1)) % (int)COUNT_OF(arrays) : rank;
@@ -161,9 +161,8 @@ static void argument_type(Site *site) {
 
 static void receiver_type(Site *site) {
     const char *wanted = push_for_assignment(site, REFERENCE_ASSIGNMENTS);
-    if (*wanted == '[')
-        emit_member(&site->code, OP_invokevirtual, wanted, "m", "()V");
-    else if (wanted = arena_string(site->arena, wanted + 1, strlen(wanted) - 2), site_coin(site))
+    if (*wanted != '[') wanted = arena_string(site->arena, wanted + 1, strlen(wanted) - 2);
+    if (*wanted != '[' && site_coin(site))
         emit_member(&site->code, OP_getfield, wanted, "m", "I");
     else
         emit_member(&site->code, OP_invokevirtual, wanted, "m", "()V");

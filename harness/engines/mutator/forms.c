@@ -32,7 +32,7 @@ Form form_read(Bytes input, Case *out) {
         return FORM_JAR;
     }
     /* An engine without seeds starts from a byte or two. */
-    return input.length < SHORTEST_CLASS || input_read(input, out) ? FORM_PACKED : FORM_CLASS;
+    return input.length < SHORTEST_CLASS || input_read(input, out) == INPUT_PACKED ? FORM_PACKED : FORM_CLASS;
 }
 
 static bool write_jar(const Case *test_case, Output *out) {

@@ -7,7 +7,6 @@
 #include "harness/engines/mailbox.h"
 #include "harness/engines/target/embedded.h"
 #include "oracle/drive/driver.h"
-#include "vm/classfile/classfile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -44,8 +43,7 @@ static Mailbox *start(void) {
 }
 
 static void run_input(Bytes input, Case *test_case, Case *drivers) {
-    if (input.length > LONGEST_INPUT) return;
-    if (!input_read(input, test_case) && (input.length < 4 || read_u4(input.data) != CLASS_MAGIC)) return;
+    if (input.length > LONGEST_INPUT || input_read(input, test_case) == INPUT_OTHER) return;
     Mailbox *mailbox = start();
     bool runs = case_contain(test_case) &&
                 driver_write(&(Trial){.classes = test_case, .depth = DEPTH_QUICK}, false, drivers, NULL);
