@@ -155,6 +155,14 @@ static void subroutine_return(Site *site) {
     emit_local(&site->code, OP_ret, 0);
 }
 
+static void subroutine_at_end(Site *site) {
+    Label entry = begin_subroutine(site, 0, true);
+    emit_local(&site->code, OP_ret, 0);
+    emit_jump(&site->code, ANY_INT(site, OP_jsr, OP_jsr_w), entry);
+    if (!site->broken) EMIT(site, OP_return);
+    site->open_ended = true;
+}
+
 static void subroutine_single_ret(Site *site) {
     begin_subroutine(site, 0, true);
     Label second = new_label(&site->code);
@@ -188,6 +196,7 @@ static const Breach rows[] = {
     {VERIFY_RULE(merge_types), UNTIL(50), merge_types},
     {VERIFY_RULE(subroutine_recursion), UNTIL(50), subroutine_recursion},
     {VERIFY_RULE(subroutine_return), UNTIL(50), subroutine_return},
+    {VERIFY_RULE(subroutine_at_end), UNTIL(50), subroutine_at_end},
     {VERIFY_RULE(subroutine_single_ret), UNTIL(50), subroutine_single_ret},
     {VERIFY_RULE(local_type), UNTIL(50), return_address_type},
 };

@@ -54,6 +54,20 @@ static void switch_order(Site *site) {
     emit_plain_switch(site, OP_lookupswitch, keys, COUNT_OF(keys));
 }
 
+static void empty_switch_at_end(Site *site) {
+    Label last = new_label(&site->code);
+    emit_jump(&site->code, OP_goto, last);
+    Label exit = label_here(&site->code);
+    site_frame(site, exit, "", "");
+    EMIT(site, OP_return);
+    bind_label(&site->code, last);
+    site_frame(site, last, "", "");
+    EMIT(site, OP_iconst_0);
+    SwitchCase *pair = ARENA_NEW(site->arena, SwitchCase, 1);
+    pair->target = exit;
+    emit_switch(&site->code, OP_lookupswitch, exit, pair, !site_offends(site, 50));
+}
+
 static void instruction_version(Site *site) {
     if (!site_offends(site, 50)) return;
     Label subroutine = new_label(&site->code);
@@ -227,6 +241,7 @@ static const Breach rows[] = {
     {VERIFY_RULE(branch_target), ALL_VERSIONS, branch_target},
     {VERIFY_RULE(code_end), ALL_VERSIONS, code_end},
     {VERIFY_RULE(switch_padding), UNTIL(50), switch_padding},
+    {VERIFY_RULE(empty_switch_at_end), SINCE(51), empty_switch_at_end},
     {VERIFY_RULE(switch_order), ALL_VERSIONS, switch_order},
     {VERIFY_RULE(constant_kind), ALL_VERSIONS, constant_kind},
     {VERIFY_RULE(invoke_operands), ALL_VERSIONS, interface_call_operands},
