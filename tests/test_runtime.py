@@ -115,8 +115,8 @@ def test_embedding_behaves_as_on_hotspot(build, jdk, programs, ending):
 
 
 def test_a_seed_replays_its_interleaving(jvmdiff_java, programs):
-    first, again, other = (run(jvmdiff_java, f"-Xseed:{seed}", "-cp", programs, "Race") for seed in (1, 1, 2))
-    assert first == again != other
+    first, *again, other = (run(jvmdiff_java, f"-Xseed:{seed}", "-cp", programs, "Race") for seed in (1, 1, 1, 1, 2))
+    assert set(again) == {first} and first[1] != other[1]
     assert sorted(first[1]) == sorted(other[1]) == sorted("012" * 2000 + "\n")
 
 

@@ -11,5 +11,6 @@ public class Race {
         }
         for (Thread thread : threads) thread.join();
         System.out.println(order);
+        System.err.println(java.util.Set.of(1, 2, 3, 4, 5, 6, 7, 8, 9) + " " + new Object().hashCode());
     }
 }

@@ -4,8 +4,10 @@
 JVM_FUNCTION(jboolean, JVM_IsSharingEnabled, JNIEnv *env) { return false; }
 JVM_FUNCTION(jboolean, JVM_IsCDSDumpingEnabled, JNIEnv *env) { return false; }
 JVM_FUNCTION(jboolean, JVM_IsDumpingClassList, JNIEnv *env) { return false; }
-JVM_FUNCTION(jlong, JVM_GetRandomSeedForDumping, void) { return 0; }
 JVM_FUNCTION(void, JVM_InitializeFromArchive, JNIEnv *env, jclass klass) {}
+
+/* Salts the order of Set.of and Map.of. Given 0, the class library would take the clock, and no run would replay. */
+JVM_FUNCTION(jlong, JVM_GetRandomSeedForDumping, void) { return (jlong)(vm.options.seed << 1 | 1); }
 
 /* The class library calls these only when one of the above says yes, or at a tool's request. */
 #define NEEDS_ARCHIVE(name)                                                                                            \

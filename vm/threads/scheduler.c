@@ -11,7 +11,7 @@ enum {
     NANOS_PER_SECOND = 1000000000,
     NATIVE_CALL_COST = 16, /* in units of the budget */
     PATIENCE_NANOS = 50000,
-    SEEDED_PATIENCE_NANOS = 100000000, /* long enough that a busy machine does not change the order */
+    SEEDED_PATIENCE_NANOS = 500000000, /* long enough that a busy machine does not change the order */
 };
 
 int64_t monotonic_nanos(void) {
