@@ -155,9 +155,10 @@ static void subroutine_return(Site *site) {
     emit_local(&site->code, OP_ret, 0);
 }
 
+/* A ret would lead past the end, which is another rule. */
 static void subroutine_at_end(Site *site) {
     Label entry = begin_subroutine(site, 0, true);
-    emit_local(&site->code, OP_ret, 0);
+    EMIT(site, OP_return);
     emit_jump(&site->code, ANY_INT(site, OP_jsr, OP_jsr_w), entry);
     if (!site->broken) EMIT(site, OP_return);
     site->open_ended = true;
