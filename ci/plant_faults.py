@@ -96,19 +96,19 @@ class Nursery:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        for name in ("vm", "ci", "corpus"):
+        for name in ("vm", "harness", "ci", "corpus"):
             shutil.copytree(ROOT / name, folder / name)
         shutil.copy(ROOT / "Makefile", folder)
-        if not self._make():
-            sys.exit("plant_faults: the VM does not build")
+        if (build := self._make()).returncode:
+            sys.exit(f"plant_faults: the VM does not build:\n{build.stderr}")
         # The harness is always the sound one. It finds the VM beside its own executable.
         shutil.copy(ROOT / "build" / JVMDIFF, folder / "build" / JVMDIFF)
         self.sound = folder / "sound"
         (folder / "build").rename(self.sound)
 
-    def _make(self) -> bool:
+    def _make(self) -> subprocess.CompletedProcess[str]:
         command = ["make", "-s", "-C", str(self.folder), "WARNINGS=-w", "CFLAGS=-O1 -DFEW_SEQUENCES=", f"build/{LAUNCHER}"]
-        return subprocess.run([*command, f"build/{LIBRARY}"], capture_output=True).returncode == 0
+        return subprocess.run([*command, f"build/{LIBRARY}"], capture_output=True, text=True)
 
     def grow(self, faults: list[Fault]) -> Path | None:
         """Returns a VM with the faults, or None if they do not compile or change no machine code."""
@@ -117,7 +117,7 @@ class Nursery:
         originals = {self.folder / fault.path: (fault.source, (self.folder / fault.path).stat()) for fault in faults}
         for fault in sorted(faults, key=lambda fault: -fault.start):
             (self.folder / fault.path).write_text(fault.apply((self.folder / fault.path).read_text()))
-        differs = self._make() and (build / LIBRARY).read_bytes() != (self.sound / LIBRARY).read_bytes()
+        differs = not self._make().returncode and (build / LIBRARY).read_bytes() != (self.sound / LIBRARY).read_bytes()
         for path, (source, status) in originals.items():
             path.write_text(source)
             os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))

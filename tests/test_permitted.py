@@ -28,6 +28,18 @@ class Final version 52:0 {
 }
 class Jsr version 49:0 { static Method m:"()V" stack 1 locals 1 { jsr sub; return; sub: astore_0; ret 0; } }
 interface Left version 52:0 { public Method m:"()V" stack 0 locals 1 { return; } }
+class Hides implements Left version 52:0 { private Method m:"()V" stack 0 locals 1 { return; } }
+class Heir extends Hides version 52:0 {
+    Method c:"()V" stack 1 locals 1 { aload_0; invokespecial Method Hides.m:"()V"; return; }
+}
+public class p/Narrow version 52:0 { Method m:"()V" stack 0 locals 1 { return; } }
+class Old extends p/Narrow version 50:0 { public Method m:"()V" stack 0 locals 1 { return; } }
+class Young extends p/Narrow version 51:0 { public Method m:"()V" stack 0 locals 1 { return; } }
+class Again version 55:0 {
+    static Method b:"(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;)V" stack 0 locals 3 {
+        invokestatic Method m:"()V"; return;
+    }
+}
 interface Right version 52:0 { public Method m:"()V" stack 0 locals 1 { return; } }
 class Clash implements Left, Right version 52:0 {
     static Method c:"(LLeft;)V" stack 1 locals 1 { aload_0; invokeinterface InterfaceMethod Left.m:"()V", 1; return; }
@@ -65,6 +77,17 @@ Clash           AbstractMethodError           IncompatibleClassChangeError  othe
 Clash           AbstractMethodError           IncompatibleClassChangeError  strict      differ
 Clash           IncompatibleClassChangeError  AbstractMethodError           other       differ
 Left            AbstractMethodError           IncompatibleClassChangeError  other       differ
+Hides           AbstractMethodError           -                             other       hidden-default
+Hides           AbstractMethodError           -                             vm          differ
+Hides           -                             AbstractMethodError           other       differ
+Heir            AbstractMethodError           -                             vm          private-super-call
+Heir            -                             -                             vm          differ
+Old             -                             -                             other       narrowed-override
+Old             -                             -                             vm          differ
+Young           -                             -                             other       differ
+Again           BootstrapMethodError          -                             other       reentered-constant
+Again           BootstrapMethodError          -                             strict      differ
+Sound           BootstrapMethodError          -                             other       differ
 Sound           StackOverflowError            -                             vm          stack
 Sound           -                             OutOfMemoryError              vm          heap
 """
