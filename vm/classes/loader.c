@@ -3,6 +3,7 @@
 #include "vm/classes/arrays.h"
 #include "vm/classes/bootstrap.h"
 #include "vm/classes/constraints.h"
+#include "vm/classes/derivation.h"
 #include "vm/classes/link.h"
 #include "vm/classes/module.h"
 #include "vm/classes/names.h"
@@ -76,7 +77,8 @@ static Class *call_load_class(Thread *thread, Loader *loader, Handle object, con
     return record_class(thread, loader, klass) ? klass : NULL;
 }
 
-/* A loader that has not registered as parallel capable relies on being locked while it loads. */
+/* A loader that has not registered as parallel capable relies on being locked while it loads, and is not asked for the
+ * same class again meanwhile. */
 static Class *ask_loader(Thread *thread, Loader *loader, const char *name) {
     HANDLE_SCOPE(thread);
     Handle object = hold(thread, loader->object);
@@ -84,7 +86,10 @@ static Class *ask_loader(Thread *thread, Loader *loader, const char *name) {
         return call_load_class(thread, loader, object, name);
     monitor_enter(thread, loader->object, NULL, false);
     Class *klass = find_loaded_class(loader, name);
+    Derivation derivation = {thread->deriving, loader, name, .has_bytes = false};
+    thread->deriving = &derivation;
     if (!klass) klass = call_load_class(thread, loader, object, name);
+    thread->deriving = derivation.outer;
     monitor_exit(thread, loader->object, NULL);
     return klass;
 }
@@ -93,6 +98,7 @@ static Class *find_named_class(Thread *thread, Loader *loader, const char *name)
     Class *klass = find_loaded_class(loader, name);
     if (klass) return klass;
     if (loader->reflective) return find_named_class(thread, resolving_loader(loader), name);
+    if (!check_not_circular(thread, loader, name, false)) return NULL;
     return loader->object ? ask_loader(thread, loader, name) : load_boot_class(thread, name);
 }
 

@@ -1,6 +1,7 @@
 #include "vm/classes/supertypes.h"
 
 #include "vm/classes/access.h"
+#include "vm/classes/derivation.h"
 #include "vm/classes/module.h"
 #include "vm/classes/names.h"
 #include "vm/classes/package_access.h"
@@ -11,26 +12,9 @@
 
 #define INCOMPATIBLE "java/lang/IncompatibleClassChangeError"
 
-struct Derivation {
-    const Derivation *outer;
-    const Loader *loader;
-    const char *name;
-};
-
-static bool check_not_deriving(Thread *thread, const Loader *loader, const char *name) {
-    for (const Derivation *other = thread->deriving; other; other = other->outer) {
-        if (other->loader != loader || strcmp(other->name, name) != 0) continue;
-        throw_new(thread, "java/lang/ClassCircularityError", "%s", name);
-        return false;
-    }
-    return true;
-}
-
 static Class *load_supertype(Thread *thread, const Definition *definition, const char *name) {
-    Loader *loader = definition->loader;
-    Class *klass = find_loaded_class(loader, name);
-    if (!klass && check_not_deriving(thread, loader, name)) klass = load_class(thread, loader, name);
-    return check_package_access(thread, loader, deref(definition->protection_domain), klass);
+    Class *klass = load_class(thread, definition->loader, name);
+    return check_package_access(thread, definition->loader, deref(definition->protection_domain), klass);
 }
 
 static bool load_interfaces(Thread *thread, const Definition *definition, const ClassFile *file, Class **interfaces) {
@@ -50,8 +34,8 @@ static bool load_interfaces(Thread *thread, const Definition *definition, const 
 
 bool load_supertypes(Thread *thread, const Definition *definition, const ClassFile *file, Class **interfaces,
                      Class **super) {
-    if (!check_not_deriving(thread, definition->loader, file->name) || !check_native_stack(thread)) return false;
-    Derivation derivation = {thread->deriving, definition->loader, file->name};
+    if (!check_not_circular(thread, definition->loader, file->name, true) || !check_native_stack(thread)) return false;
+    Derivation derivation = {thread->deriving, definition->loader, file->name, .has_bytes = true};
     thread->deriving = &derivation;
     bool loaded = load_interfaces(thread, definition, file, interfaces);
     if (loaded && super && file->super_name) {

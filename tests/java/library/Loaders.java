@@ -145,6 +145,43 @@ public class Loaders {
         for (int i : new int[] {3, 0, 1, 2}) Show.kind("spread " + i, () -> line.get(i).get("Shared"));
     }
 
+    /** Asks the VM for the class that it is itself being asked for, a few times over. */
+    static class Echo extends ClassLoader {
+        int depth;
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (++depth == 4) throw new ClassNotFoundException(name);
+            return Class.forName(name, false, this);
+        }
+    }
+
+    static class Tolerant extends ClassLoader {
+        static { registerAsParallelCapable(); }
+
+        int depth;
+
+        @Override
+        protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (++depth == 4) throw new ClassNotFoundException(name);
+            return Class.forName(name, false, this);
+        }
+    }
+
+    static void reentry() {
+        Show.value("echo", () -> Class.forName("p.Absent", false, new Echo()));
+        Show.value("tolerant", () -> Class.forName("p.Absent", false, new Tolerant()));
+        Lab lab = new Lab() {
+            @Override
+            public Class<?> loadClass(String name) throws ClassNotFoundException {
+                if (name.equals("Parent")) Show.value("child meanwhile", () -> get("Child"));
+                return super.loadClass(name);
+            }
+        };
+        lab.add("Parent");
+        Show.value("child", () -> lab.define("Child", new Lab.Draft(ACC_PUBLIC, "Child", "Parent").toByteArray()));
+    }
+
     static void packagesOfTwoLoaders() {
         Lab parent = new Lab(), child = new Lab(parent);
         parent.add("p/Base").says(0, "m").says(ACC_STATIC, "s").method(Lab.STATIC, "call", "(Lp/Base;)Ljava/lang/Object;", code -> {
@@ -233,6 +270,7 @@ public class Loaders {
         names();
         definitions();
         answers();
+        reentry();
         constraints();
         constraintsSpread();
         packagesOfTwoLoaders();
