@@ -12,16 +12,28 @@ Object **keep_linkage_error(Thread *thread, Class *klass) {
     return exception_is(thread, vm.known.LinkageError) ? class_keep(klass, thread->exception) : NULL;
 }
 
+/* HotSpot keeps only a throwable's name and message, and asks the boot loader for that name. What goes wrong in making
+ * the new one takes its place. */
+static Handle make_again(Thread *thread, const Object *kept) {
+    Handle message = hold(thread, get_ref(kept, vm.known.Throwable_detailMessage));
+    const char *descriptor = message ? "(Ljava/lang/String;)V" : "()V";
+    Class *klass = system_class(thread, kept->klass->name);
+    if (klass && !declared_method(klass, "<init>", descriptor))
+        throw_new(thread, "java/lang/NoSuchMethodError", "%s.<init>%s", klass->name, descriptor);
+    Object *made = thread->exception ? NULL : construct(thread, klass, descriptor, message);
+    return hold(thread, made ? made : take_exception(thread));
+}
+
 void throw_again(Thread *thread, Object **error, bool with_cause) {
     HANDLE_SCOPE(thread);
     take_exception(thread);
-    Handle message = hold(thread, get_ref(*error, vm.known.Throwable_detailMessage));
-    Object *copy =
-        (*error)->klass->trusted ? construct(thread, (*error)->klass, "(Ljava/lang/String;)V", message) : *error;
-    if (!copy) return;
-    Object *cause = get_ref(*error, vm.known.Throwable_cause);
-    if (with_cause && cause != *error) set_ref(copy, vm.known.Throwable_cause, cause);
-    thread->exception = copy;
+    const Object *kept_cause = get_ref(*error, vm.known.Throwable_cause);
+    Handle cause = with_cause && kept_cause && kept_cause != *error ? make_again(thread, kept_cause) : NULL;
+    Handle copy = make_again(thread, *error);
+    if (cause && deref(copy)->klass == (*error)->klass)
+        call_virtual(thread, copy, vm.known.Throwable, "initCause", "(Ljava/lang/Throwable;)Ljava/lang/Throwable;",
+                     cause);
+    if (!thread->exception) thread->exception = deref(copy);
 }
 
 static const Failure *find_failure(const Class *klass, uint16_t index) {

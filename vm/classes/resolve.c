@@ -113,6 +113,11 @@ Method *resolve_method(Thread *thread, const MemberRequest *request, bool interf
 
 bool check_invocation(Thread *thread, ReferenceKind kind, const Class *referenced, const Method *method) {
     const MethodInfo *info = method->info;
+    /* HotSpot finds the methods that the class library links only for invokevirtual. */
+    if (kind != REF_invokeVirtual && is_signature_polymorphic(method) && polymorphic_kind(method) == POLYMORPHIC_NONE) {
+        throw_new(thread, NO_SUCH_METHOD, "%s", info->name);
+        return false;
+    }
     bool is_inherited_constructor = info->name[0] == '<' && method->owner != referenced;
     if (!is_inherited_constructor && method_is(method, ACC_STATIC) == (kind == REF_invokeStatic)) return true;
     SCRATCH_ARENA(scratch);
