@@ -1,0 +1,5 @@
+package p;
+
+public class Base {
+    protected int guarded() { return 1; }
+}
