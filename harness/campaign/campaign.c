@@ -127,8 +127,10 @@ static Judgement settle(Campaign *campaign, Bench *bench, const Specimen *specim
     if (!verdict_is_fault(judgement.verdict) && !needs_a_process) return judgement;
     if (has_failed(campaign)) return (Judgement){.verdict = VERDICT_NOT_RUN};
     g_auto(Suspect) suspect = suspect_from(bench, trial, expected, witness);
-    if (needs_a_process) {
-        suspect.trial.venue = VENUE_FRESH;
+    /* The reducer renames classes, and a finding is run as a whole. */
+    if (needs_a_process || trial->only_class) {
+        if (needs_a_process) suspect.trial.venue = VENUE_FRESH;
+        suspect.trial.only_class = NULL;
         g_auto(Suspect) fresh = suspect_retry(&suspect, &suspect.trial);
         suspect_replace(&suspect, &fresh);
     }

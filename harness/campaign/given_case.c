@@ -60,6 +60,8 @@ static bool compare_probe(const LimitProbe *probe, void *context) {
     Probing *probing = context;
     Specimen specimen = probing->specimen;
     specimen.trial.classes = probe->variant;
+    specimen.trial.only_class = probe->class_name;
+    specimen.trial.brief = true;
     specimen.change = probe->name;
     Judgement judgement;
     campaign_compare(probing->campaign, probing->bench, &specimen, 1, &judgement);

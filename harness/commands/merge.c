@@ -57,13 +57,14 @@ static bool merge_known(const char *from, const char *out, GError **error) {
     g_autoptr(json_t) theirs = known_read(from, NULL, error);
     g_autoptr(json_t) ours = theirs ? known_read(out, NULL, error) : NULL;
     if (!ours) return false;
+    g_autoptr(json_t) changed = json_object();
     const char *id;
     json_t *note;
     json_object_foreach(theirs, id, note) {
         if (json_object_get(ours, id) && strcmp(json_text(ours, id), json_string_value(note)) <= 0) continue;
-        if (!known_set(out, NULL, id, json_string_value(note), error)) return false;
+        json_object_set(changed, id, note);
     }
-    return true;
+    return !json_object_size(changed) || known_update(out, NULL, changed, error);
 }
 
 static bool merge_folder(const char *from, const char *out, GError **error) {

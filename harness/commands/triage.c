@@ -98,8 +98,8 @@ static Status report(Triage *triage, GError **error) {
 
 static Status set_note(Triage *triage, const char *note, GError **error) {
     const json_t *record = find_record(triage, *triage->operands, error);
-    if (!record || !known_set(triage->out, triage->known_path, json_text(record, "id"), note, error))
-        return STATUS_TROUBLE;
+    g_autoptr(json_t) notes = json_pack("{s:o}", json_text(record, "id"), json_printable(note, SIZE_MAX));
+    if (!record || !known_update(triage->out, triage->known_path, notes, error)) return STATUS_TROUBLE;
     console_result("%s %s", json_text(record, "id"),
                    note ? "is known, and no longer fails a run" : "fails a run again");
     return report(triage, error);

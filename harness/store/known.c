@@ -1,6 +1,5 @@
 #include "harness/store/known.h"
 
-#include "harness/cli/console.h"
 #include "harness/store/store.h"
 
 #define BEFORE_FORMAT "# Known findings of jvmdiff, format "
@@ -53,23 +52,31 @@ json_t *known_read(const char *out, const char *given, GError **error) {
     return g_steal_pointer(&notes);
 }
 
-bool known_set(const char *out, const char *given, const char *id, const char *note, GError **error) {
+static void append_entry(GString *text, const char *id, const json_t *notes) {
+    const char *note = json_string_value(json_object_get(notes, id));
+    g_autofree char *line = note ? g_strdelimit(g_strdup(note), "\n", ' ') : NULL;
+    if (line) g_string_append_printf(text, "%s  %s\n", id, line);
+}
+
+/* Entries go in by their IDs, so that the order of merges does not show, and branches rarely conflict. */
+bool known_update(const char *out, const char *given, json_t *notes, GError **error) {
     g_autofree char *path = known_path(out, given);
     g_auto(StoreLock) lock = store_lock(out, error);
     g_auto(GStrv) lines = lock < 0 ? NULL : read_lines(path, true, error);
     if (!lines) return false;
-    g_autofree char *safe = note ? g_strdelimit(printable(note, -1), "\n", ' ') : NULL;
-    g_autofree char *entry = safe ? g_strdup_printf("%s  %s\n", id, safe) : g_strdup("");
+    g_autoptr(GList) ids = NULL;
+    const char *id;
+    json_t *note;
+    json_object_foreach(notes, id, note) ids = g_list_prepend(ids, (char *)id);
+    const GList *next = ids = g_list_sort(ids, (GCompareFunc)strcmp);
     g_autoptr(GString) text = g_string_new(NULL);
     for (char **line = lines; *line; line++) {
         g_autofree char *listed = id_on(*line);
-        /* Entries go in by their IDs, so that the order of merges does not show, and branches rarely conflict. */
-        if (listed && strcmp(listed, id) >= 0) {
-            g_string_append(text, entry);
-            *entry = '\0';
-        }
-        if (g_strcmp0(listed, id) != 0 && (**line || line[1])) g_string_append_printf(text, "%s\n", *line);
+        for (; next && listed && strcmp(next->data, listed) <= 0; next = next->next)
+            append_entry(text, next->data, notes);
+        bool replaced = listed && json_object_get(notes, listed);
+        if (!replaced && (**line || line[1])) g_string_append_printf(text, "%s\n", *line);
     }
-    g_string_append(text, entry);
+    for (; next; next = next->next) append_entry(text, next->data, notes);
     return g_file_set_contents(path, text->str, (gssize)text->len, error);
 }

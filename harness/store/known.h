@@ -12,5 +12,6 @@ struct poptOption known_option(char **path);
 /* Returns an object from IDs to notes, or NULL on failure. */
 json_t *known_read(const char *out, const char *given, GError **error);
 
-/* Sets a finding's note, or takes the finding off the list if `note` is NULL. Other lines stay as they are. */
-bool known_set(const char *out, const char *given, const char *id, const char *note, GError **error);
+/* Sets the notes, which are printable, and takes the findings whose note is null off the list. Other lines stay as they
+ * are. */
+bool known_update(const char *out, const char *given, json_t *notes, GError **error);

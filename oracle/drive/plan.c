@@ -176,9 +176,9 @@ Plan plan_trial(Arena *arena, const Trial *trial) {
     add_rounds(&planner, &planner.quick, 1, QUICK_ROUNDS);
     add_statics(&planner, false);
     if (trial->depth == DEPTH_THOROUGH) {
-        add_rounds(&planner, &planner.further, 0, QUICK_ROUNDS);
+        add_rounds(&planner, &planner.further, 0, trial->brief ? 1 : QUICK_ROUNDS);
         VEC_FOREACH (call, planner.further) LIST_PUSH(arena, planner.quick, *call);
-        add_rounds(&planner, &planner.quick, QUICK_ROUNDS, THOROUGH_ROUNDS);
+        if (!trial->brief) add_rounds(&planner, &planner.quick, QUICK_ROUNDS, THOROUGH_ROUNDS);
         add_statics(&planner, true);
     }
     if (trial->twice) add_second_pass(&planner);

@@ -29,6 +29,7 @@ typedef struct {
     const char *main_class; /* of a program, or NULL */
     Depth depth;            /* where there is no main class */
     const char *only_class; /* the one class to take, or NULL for all */
+    bool brief;             /* at DEPTH_THOROUGH, the further members are called only once */
     GHashTable *left_out;   /* members not to call or read, by step_member_key; or NULL */
     bool twice;             /* then a JVM that compiles on request does so, and every call is made again */
     Venue venue;
