@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times libFuzzer and AFL++ on whole cases, beside a `java` process for each case."""
+"""Times the generator, libFuzzer and AFL++ on whole cases, beside a `java` process for each case."""
 
 import argparse
 import ctypes
@@ -70,6 +70,22 @@ def print_pinned(folder: Path, cases: int) -> None:
         print(f"| {name} | {rate:.0f} | {rate / base:.0f} |", flush=True)
 
 
+def print_generator(folder: Path, seconds: int) -> None:
+    cores, base = sorted(os.sched_getaffinity(0))[:2], process_per_case(folder)
+    print("| `fuzz` | Compared a second | A CPU-second | Case instructions a second | Over `java` | Over one core |")
+    print(f"|---|--:|--:|--:|--:|--:|\n| `java` for each case | | {base:.0f} | | 1 | |")
+    rates = []
+    for count in range(1, len(cores) + 1):
+        pin, out = ",".join(map(str, cores[:count])), f"gen-{count}"
+        used = cpu_seconds(folder, "taskset", "-c", pin, JVMDIFF, "fuzz", "--seed=1", f"--time={seconds}", "-o", out)
+        summary = json.loads((folder / out / "summary.json").read_text())
+        rates.append(summary["compared"] / summary["seconds"])
+        figures = rates[-1], summary["compared"] / used, summary["instructions_per_second"], rates[-1] / count / base
+        row = " | ".join(f"{figure:.0f}" for figure in figures)
+        print(f"| On {count} of the cores | {row} | {rates[-1] / rates[0]:.2f} |", flush=True)
+    print()
+
+
 def print_campaigns(folder: Path, seconds: int) -> None:
     print("| Default campaign | Executed a second | Compared a second | CPU-seconds |\n|---|--:|--:|--:|")
     for engine in "libfuzzer", "afl":
@@ -88,6 +104,7 @@ def main() -> None:
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     with tempfile.TemporaryDirectory() as folder:
         if options.time:
+            print_generator(Path(folder), options.time)
             print_campaigns(Path(folder), options.time)
         if options.cases:
             print_pinned(Path(folder), options.cases)

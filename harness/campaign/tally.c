@@ -72,12 +72,11 @@ static RuleInfo find_rule(const char *name) {
     return (RuleInfo){0};
 }
 
-static RuleInfo first_broken_rule(const Case *classes) {
-    VEC_FOREACH (member, classes->classes) {
-        ClassError defect;
-        if (class_defect(classes, member->name, &defect)) return find_rule(defect.rule);
-    }
-    return (RuleInfo){0};
+static RuleInfo first_broken_rule(const Trial *trial) {
+    ClassError defect;
+    bool found = trial->only_class ? class_defect(trial->classes, trial->only_class, &defect)
+                                   : first_defect(trial->classes, NULL, &defect);
+    return found ? find_rule(defect.rule) : (RuleInfo){0};
 }
 
 /* A case that aims at a rule or a limit counts for it, on the side that the oracle took. */
@@ -87,7 +86,7 @@ static void count_rule(Tally *tally, const Specimen *specimen, const char *obser
     if (rule.id) refused = strstr(observation, strrchr(rule.exception, '/') + 1);
     if (!rule.id && specimen->change)
         tally_add(tally, refused ? "changes_rejected" : "changes_accepted", specimen->change, 1);
-    if (!rule.id && refused) rule = first_broken_rule(specimen->trial.classes);
+    if (!rule.id && refused) rule = first_broken_rule(&specimen->trial);
     if (rule.id) tally_add(tally, refused ? "rules_rejected" : "rules_accepted", rule.id, 1);
 }
 

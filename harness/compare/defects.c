@@ -6,7 +6,7 @@
 
 #include <glib.h>
 
-enum { MAJOR_VERSION_AT = 6, FAILOVER_VERSION = 50, MORE_SLOTS = 256 };
+enum { MAJOR_VERSION_AT = 6, FAILOVER_VERSION = 50, MORE_SLOTS = 256, FEW_CLASSES = 64 };
 
 static void free_jdk(void *path) {
     class_path_free(path);
@@ -22,12 +22,26 @@ static ClassPath open_path(const Case *classes) {
     return path;
 }
 
+static bool is_sound(ClassPath *path, const char *name, ClassError *defect) {
+    PathClass *klass = class_path_load(path, name, defect);
+    return klass && class_path_link(klass, defect);
+}
+
 bool class_defect(const Case *classes, const char *name, ClassError *defect) {
     ClassPath path = open_path(classes);
-    PathClass *klass = class_path_load(&path, name, defect);
-    bool sound = klass && class_path_link(klass, defect);
+    bool sound = is_sound(&path, name, defect);
     class_path_free(&path);
     return !sound;
+}
+
+bool first_defect(const Case *classes, bool (*counts)(const ClassError *defect), ClassError *defect) {
+    ClassPath path = open_path(classes);
+    bool found = false;
+    for (size_t i = 0; i < classes->classes.count && !found; i++) {
+        found = !is_sound(&path, classes->classes.items[i].name, defect) && (!counts || counts(defect));
+    }
+    class_path_free(&path);
+    return found;
 }
 
 bool is_verifiers(const ClassError *defect) {
@@ -70,6 +84,9 @@ bool fails_verification_both_ways(const Case *classes, const char *first, const 
     VEC_FOREACH (member, classes->classes) {
         ClassError ignored;
         PathClass *klass = found ? NULL : class_path_load(&path, member->name, &ignored);
+        /* Each look at a method costs as much as the case is large, so a large one has only its refused classes tried.
+         */
+        if (klass && classes->classes.count > FEW_CLASSES && class_path_link(klass, &ignored)) continue;
         found |= klass && has_two_such_methods(classes, class_path_file(klass), first, second);
     }
     class_path_free(&path);

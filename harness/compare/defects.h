@@ -7,6 +7,9 @@
 /* Finds why the class is refused at definition or linking. Returns false if it is not. */
 bool class_defect(const Case *classes, const char *name, ClassError *defect);
 
+/* The same for the first class that has a defect that `counts`, or any if that is NULL. */
+bool first_defect(const Case *classes, bool (*counts)(const ClassError *defect), ClassError *defect);
+
 /* Whether the specification has verification find it, and not format checking or the rest of linking. */
 bool is_verifiers(const ClassError *defect);
 

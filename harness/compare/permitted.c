@@ -43,14 +43,14 @@ static bool is_failover(const Dispute *dispute) {
            relies_on_failover(dispute->classes);
 }
 
+static bool is_verifiers_format_error(const ClassError *defect) {
+    return g_str_has_suffix(defect->exception, "/ClassFormatError") && is_verifiers(defect);
+}
+
 static bool is_error_of_verification(const Dispute *dispute) {
-    if (!raises(&dispute->one, "ClassFormatError") || !raises(&dispute->other, "VerifyError")) return false;
-    VEC_FOREACH (member, dispute->classes->classes) {
-        ClassError defect;
-        if (!class_defect(dispute->classes, member->name, &defect)) continue;
-        if (g_str_has_suffix(defect.exception, "/ClassFormatError") && is_verifiers(&defect)) return true;
-    }
-    return false;
+    ClassError defect;
+    return raises(&dispute->one, "ClassFormatError") && raises(&dispute->other, "VerifyError") &&
+           first_defect(dispute->classes, is_verifiers_format_error, &defect);
 }
 
 /* Calls `test` on each method of each class that parses, until it holds. */

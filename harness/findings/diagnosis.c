@@ -10,6 +10,9 @@
 #include "oracle/drive/plan.h"
 #include "oracle/process/interrupt.h"
 
+/* The opcodes of a case that has stayed larger are mostly chance. */
+enum { MOST_TELLING_INSTRUCTIONS = 40 };
+
 void suspect_narrow(Suspect *suspect) {
     if (suspect_verdict(suspect) != VERDICT_DIFFER) return;
     Trial trial = suspect->trial;
@@ -142,6 +145,9 @@ char *diagnosis_signature(Diagnosis *diagnosis, const Suspect *suspect) {
     if (suspect_verdict(suspect) == VERDICT_HANG) explain(diagnosis, suspect);
     if (diagnosis->names_cause) return g_strdup(diagnosis->key);
     bool refused = suspect_verdict(suspect) == VERDICT_DIFFER && is_about_linking(&suspect->trial);
-    g_autofree char *detail = refused ? refusal_gist(suspect) : telling_opcodes(suspect->trial.classes);
+    g_autofree char *detail = NULL;
+    if (refused) detail = refusal_gist(suspect);
+    if (!refused && instruction_count(suspect->trial.classes) <= MOST_TELLING_INSTRUCTIONS)
+        detail = telling_opcodes(suspect->trial.classes);
     return detail && *detail ? g_strdup_printf("%s (%s)", diagnosis->key, detail) : g_strdup(diagnosis->key);
 }

@@ -49,11 +49,13 @@ char *telling_opcodes(const Case *classes) {
     count_opcodes(classes, counts);
     GString *names = g_string_new(NULL);
     unsigned found = 0;
-    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
-        if (counts[opcode] && is_telling(opcode))
-            g_string_append_printf(names, found++ ? " %s" : "%s", opcode_table[opcode].name);
+    /* Calls, objects and subroutines come late in the table, and tell more than the arithmetic around them. */
+    for (Opcode opcode = OPCODE_COUNT; opcode-- > 0 && found < MOST_TELLING_OPCODES;) {
+        if (!counts[opcode] || !is_telling(opcode)) continue;
+        if (found++) g_string_prepend_c(names, ' ');
+        g_string_prepend(names, opcode_table[opcode].name);
     }
-    return g_string_free(g_string_truncate(names, found > MOST_TELLING_OPCODES ? 0 : names->len), false);
+    return g_string_free(names, false);
 }
 
 static void print_malformed(FILE *out, const CaseClass *member, const ClassError *error) {

@@ -7,7 +7,7 @@ size_t instruction_count(const Case *classes);
 
 /* These return text for the caller to free. */
 
-/* The opcodes that do more than move values about, in a line; empty if there are too many to tell anything. */
+/* A few of the opcodes that do more than move values about, in a line. */
 char *telling_opcodes(const Case *classes);
 /* The disassembly, cut at a length that a page can show. A class that does not parse is given in hexadecimal. */
 char *case_listing(const Case *classes);
