@@ -19,6 +19,7 @@ PROGRAMS = {
     "Initialization": ["-Xint"],  # compiled, HotSpot can spin in a handle into a class that failed to initialise
     "Members": [],
     "Races": [],
+    "Oddities": [],
     "Lambdas": [],
     "Platform": ["-Djava.awt.headless=true"],
     "NullMessages": [],

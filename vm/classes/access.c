@@ -63,7 +63,7 @@ bool can_access_member(Thread *thread, Class *from, const Class *referenced, Cla
         const Class *host = nest_host_of(thread, from);
         return host && host == nest_host_of(thread, owner);
     }
-    if ((access & ACC_PROTECTED) && is_subclass(from, owner) &&
+    if ((access & ACC_PROTECTED) && !class_is_interface(from) && is_subclass(from, owner) &&
         ((access & ACC_STATIC) || is_subclass(from, referenced) || is_subclass(referenced, from)))
         return true;
     return same_runtime_package(from, owner);

@@ -151,6 +151,7 @@ Method *resolve_handle_method(Thread *thread, MemberRequest request, ReferenceKi
     bool interface = kind == REF_invokeInterface || (kind != REF_invokeVirtual && class_is_interface(referenced));
     method = resolve_method(thread, &request, interface);
     if (!method || is_signature_polymorphic(method) || !check_invocation(thread, kind, referenced, method)) return NULL;
+    if (kind == REF_invokeInterface && !check_interface_handle(thread, referenced, method)) return NULL;
     if (kind != REF_invokeSpecial) return method;
     return select_special(thread, request.from ? request.from : referenced, referenced, method);
 }

@@ -47,7 +47,8 @@ Method *method_closed_by(const Method *method) {
     const MethodInfo *info = method->info;
     for (const Class *klass = method->owner->super; klass; klass = klass->super) {
         Method *above = inheritable_method(klass, info->name, info->descriptor);
-        if (above && is_open_to(above, method->owner)) return method_is(above, ACC_PUBLIC | ACC_PROTECTED) ? above : NULL;
+        if (above && is_open_to(above, method->owner))
+            return method_is(above, ACC_PUBLIC | ACC_PROTECTED) ? above : NULL;
     }
     return inheritance_of(method->owner->super, info->name, info->descriptor).nearest;
 }
@@ -95,23 +96,28 @@ static void throw_unimplemented(Thread *thread, const Class *receiver, const Met
         class_name(&scratch, owner), selection);
 }
 
-Method *select_method(Thread *thread, const Class *receiver, Method *resolved, const Class *interface) {
+static bool check_public(Thread *thread, const Class *receiver, const Method *resolved, const Method *selected) {
+    if (!selected || method_is(selected, ACC_PUBLIC | ACC_PRIVATE) || !class_is_interface(resolved->owner)) return true;
     SCRATCH_ARENA(scratch);
+    throw_new(thread, "java/lang/IllegalAccessError", "'%s'",
+              method_signature(&scratch, receiver, resolved->info->name, resolved->info->descriptor));
+    return false;
+}
+
+bool check_interface_handle(Thread *thread, const Class *interface, Method *resolved) {
+    return check_public(thread, interface, resolved, find_selected_method(interface, resolved, true));
+}
+
+Method *select_method(Thread *thread, const Class *receiver, Method *resolved, const Class *interface) {
     if (interface && !is_subtype(receiver, interface)) {
+        SCRATCH_ARENA(scratch);
         throw_new(thread, "java/lang/IncompatibleClassChangeError",
                   "Class %s does not implement the requested interface %s", class_name(&scratch, receiver),
                   class_name(&scratch, interface));
         return NULL;
     }
     Method *selected = find_selected_method(receiver, resolved, interface);
-    if (interface && selected && !method_is(selected, ACC_PUBLIC | ACC_PRIVATE) &&
-        class_is_interface(resolved->owner)) {
-        throw_new(thread, "java/lang/IllegalAccessError", "'%s'",
-                  method_signature(&scratch, receiver, resolved->info->name, resolved->info->descriptor));
-        return NULL;
-    }
-    Method *closed = method_closed_by(resolved), *reopened = closed ? find_overrider(receiver, closed) : NULL;
-    if (reopened && method_is(reopened, ACC_ABSTRACT)) selected = reopened;
+    if (interface && !check_public(thread, receiver, resolved, selected)) return NULL;
     /* Through an interface, HotSpot reports even clashing defaults as a missing method. */
     if (selected && !method_is(selected, ACC_ABSTRACT) && !(interface && is_stand_in(selected))) return selected;
     throw_unimplemented(thread, receiver, resolved, selected);

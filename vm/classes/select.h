@@ -15,6 +15,10 @@ Method *method_closed_by(const Method *method);
  * of an invokeinterface, and NULL for invokevirtual. Returns NULL with an exception pending. */
 Method *select_method(Thread *thread, const Class *receiver, Method *resolved, const Class *interface);
 
+/* HotSpot tries a handle's selection on the interface itself, where Object's clone and finalize hide inherited methods.
+ * Returns false with IllegalAccessError pending. */
+bool check_interface_handle(Thread *thread, const Class *interface, Method *resolved);
+
 /* Picks the method that invokespecial in `from` runs. Returns NULL with an exception pending. */
 Method *select_special(Thread *thread, const Class *from, const Class *referenced, Method *resolved);
 

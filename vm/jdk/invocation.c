@@ -2,6 +2,7 @@
 #include "vm/classes/boxes.h"
 #include "vm/classes/defaults.h"
 #include "vm/classes/link.h"
+#include "vm/classes/resolve.h"
 #include "vm/classes/select.h"
 #include "vm/interp/invoke.h"
 #include "vm/jdk/members.h"
@@ -47,6 +48,13 @@ static Slot run(Thread *thread, Method *method, Handle executable, Handle receiv
     return result;
 }
 
+/* A final package-private method can still be overridden from another package, in place of a more open one that it
+ * overrides itself. HotSpot's reflection then runs the overrider. */
+static Method *opened_above(Method *method) {
+    Method *above = lookup_method(method->owner->super, method->info->name, method->info->descriptor);
+    return above && method_is(above, ACC_PUBLIC | ACC_PROTECTED) && !method_is(above, ACC_STATIC) ? above : method;
+}
+
 static Method *select_for(Thread *thread, Method *method, const Object *receiver) {
     if (!receiver) {
         throw_null_pointer(thread);
@@ -56,11 +64,14 @@ static Method *select_for(Thread *thread, Method *method, const Object *receiver
         throw_illegal_argument(thread, "object is not an instance of declaring class");
         return NULL;
     }
+    const Class *interface = class_is_interface(method->owner) ? method->owner : NULL;
+    if (method_is(method, ACC_FINAL) && !method_is(method, ACC_PUBLIC | ACC_PROTECTED | ACC_PRIVATE))
+        method = opened_above(method);
     if (method_is_monomorphic(method)) return method;
     /* Unlike invokeinterface, reflection runs a stand-in. */
-    Method *selected = find_selected_method(receiver->klass, method, true);
+    Method *selected = find_selected_method(receiver->klass, method, interface);
     if (is_stand_in(selected)) return selected;
-    selected = select_method(thread, receiver->klass, method, class_is_interface(method->owner) ? method->owner : NULL);
+    selected = select_method(thread, receiver->klass, method, interface);
     if (!selected) wrap_in_target_exception(thread);
     return selected;
 }

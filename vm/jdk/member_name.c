@@ -137,6 +137,11 @@ static bool resolve_member(Thread *thread, Handle member, Class *caller, int mod
 
 static jobject resolve(JNIEnv *env, jclass natives, jobject member, jclass caller, jint mode, jboolean speculative) {
     Thread *thread = thread_of(env);
+    /* The library leaves the class out when it looks above an interface for the target of a super call. */
+    if (!get_ref(deref(member), vm.known.MemberName_clazz)) {
+        throw_illegal_argument(thread, "nothing to resolve");
+        return NULL;
+    }
     if (PEER(void, deref(member)) || resolve_member(thread, member, class_of_handle(caller), mode)) return member;
     bool is_field = FLAGS(deref(member)) & IS_FIELD;
     if (speculative && !exception_is(thread, vm.known.VirtualMachineError))

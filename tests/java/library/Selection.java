@@ -22,9 +22,11 @@ public class Selection {
     final List<String> names = new ArrayList<>(), declaring = new ArrayList<>();
     final StringBuilder story = new StringBuilder();
     final Random random;
+    final String method;
 
     Selection(long seed) {
         random = new Random(seed * 0x9E3779B97F4A7C15L);
+        method = seed % 4 == 3 ? "clone" : "m";
         for (int i = 0, previous = 0; i < TYPES; i++) {
             String name = (random.nextInt(3) == 0 ? "q/" : "p/") + "IJKABCD".charAt(i);
             String[] interfaces = names.stream().limit(INTERFACES).filter(each -> random.nextInt(5) < 2).toArray(String[]::new);
@@ -34,7 +36,7 @@ public class Selection {
             int access = random.nextInt(5) < (i < INTERFACES ? 3 : 2) ? choices[random.nextInt(choices.length)] : -1;
             // HotSpot 17 can crash on linking, when a package-private method lies between a static one and two overriders.
             if (i == INTERFACES + 1 && (access & (ACC_PUBLIC | ACC_PROTECTED)) == 0 && (previous & ACC_STATIC) != 0) access = -1;
-            if (access >= 0) draft.says(access, "m");
+            if (access >= 0) draft.says(access, method);
             if (access >= 0) declaring.add(name);
             previous = Math.max(access, 0);
             names.add(name);
@@ -59,24 +61,24 @@ public class Selection {
         boolean marked = opcode == INVOKEINTERFACE || (isInterface && opcode != INVOKEVIRTUAL);
         draft.method(Lab.STATIC, "direct", Lab.GIVES_OBJECT, code -> {
             if (opcode != INVOKESTATIC) Lab.create(code, receiver);
-            code.visitMethodInsn(opcode, owner, "m", Lab.GIVES_OBJECT, marked);
+            code.visitMethodInsn(opcode, owner, method, Lab.GIVES_OBJECT, marked);
         });
         draft.method(Lab.STATIC, "constant", Lab.GIVES_OBJECT,
-            code -> code.visitLdcInsn(new Handle(kind, owner, "m", Lab.GIVES_OBJECT, marked)));
+            code -> code.visitLdcInsn(new Handle(kind, owner, method, Lab.GIVES_OBJECT, marked)));
 
         Show.Value instance = () -> lab.get(receiver).getConstructor().newInstance();
         Show.Value lookedUp = () -> {
             MethodHandles.Lookup lookup = (MethodHandles.Lookup) invoke(caller, "lookup");
             return switch (opcode) {
-                case INVOKESTATIC -> lookup.findStatic(lab.get(owner), "m", TYPE);
-                case INVOKESPECIAL -> lookup.findSpecial(lab.get(owner), "m", TYPE, lab.get(caller));
-                default -> lookup.findVirtual(lab.get(owner), "m", TYPE);
+                case INVOKESTATIC -> lookup.findStatic(lab.get(owner), method, TYPE);
+                case INVOKESPECIAL -> lookup.findSpecial(lab.get(owner), method, TYPE, lab.get(caller));
+                default -> lookup.findVirtual(lab.get(owner), method, TYPE);
             };
         };
         draft.method(Lab.STATIC, "lookup", Lab.GIVES_OBJECT, code -> code.visitMethodInsn(INVOKESTATIC,
             "java/lang/invoke/MethodHandles", "lookup", "()Ljava/lang/invoke/MethodHandles$Lookup;", false));
 
-        String label = story + caller + " calls " + owner + " by " + opcode;
+        String label = story + caller + " calls " + owner + "." + method + " by " + opcode;
         Show.kind(label, () -> invoke(caller, "direct"));
         Show.kind(label + " constant", () -> through(invoke(caller, "constant"), instance));
         Show.kind(label + " lookup", () -> through(lookedUp.get(), instance));
@@ -87,14 +89,14 @@ public class Selection {
     }
 
     java.lang.reflect.Method declared(String owner) throws Exception {
-        java.lang.reflect.Method method = lab.get(owner).getDeclaredMethod("m");
-        method.setAccessible(true);
-        return method;
+        java.lang.reflect.Method found = lab.get(owner).getDeclaredMethod(method);
+        found.setAccessible(true);
+        return found;
     }
 
-    Object invoke(String caller, String method) throws Throwable {
+    Object invoke(String caller, String name) throws Throwable {
         try {
-            return lab.get(caller).getDeclaredMethod(method).invoke(null);
+            return lab.get(caller).getDeclaredMethod(name).invoke(null);
         } catch (java.lang.reflect.InvocationTargetException wrapper) {
             throw wrapper.getCause();
         }
