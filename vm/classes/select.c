@@ -124,7 +124,20 @@ Method *select_method(Thread *thread, const Class *receiver, Method *resolved, c
     return NULL;
 }
 
+static bool check_direct_superinterface(Thread *thread, const Class *from, const Class *referenced,
+                                        const Method *resolved) {
+    bool allowed = !class_is_interface(referenced) || referenced == from || from->loader->reflective;
+    for (uint32_t i = 0; !allowed && i < from->interface_count; i++) allowed = from->interfaces[i] == referenced;
+    if (allowed) return true;
+    SCRATCH_ARENA(scratch);
+    throw_new(thread, "java/lang/IncompatibleClassChangeError",
+              "Interface method reference: '%s', is in an indirect superinterface of %s",
+              method_name(&scratch, resolved), class_name(&scratch, from));
+    return false;
+}
+
 Method *select_special(Thread *thread, const Class *from, const Class *referenced, Method *resolved) {
+    if (!check_direct_superinterface(thread, from, referenced, resolved)) return NULL;
     if (method_is_constructor(resolved)) return resolved;
     const MethodInfo *info = resolved->info;
     Method *selected = resolved;

@@ -73,7 +73,8 @@ static Step bind_dynamic(const Call *call, LinkedCall linked, bool has_receiver)
         return call->position->step;
     }
     if (!linked.invoker) {
-        call->site->appendix = keep_linkage_error(thread, call->caller);
+        /* A call of a signature polymorphic method tries again. */
+        call->site->appendix = has_receiver ? NULL : keep_linkage_error(thread, call->caller);
         if (call->site->appendix) settle_site(call->frame, (Insn *)call->site, STEP_fail_again, NULL);
         return NO_STEP;
     }
@@ -95,18 +96,6 @@ static Step link_polymorphic(const Call *call, uint16_t index) {
     return link_dynamic(call, link_polymorphic_call(call->thread, call->caller, index, call->resolved), true);
 }
 
-static bool check_direct_superinterface(const Call *call) {
-    const Class *caller = call->caller, *referenced = call->referenced;
-    bool allowed = !class_is_interface(referenced) || referenced == caller || caller->loader->reflective;
-    for (uint32_t i = 0; !allowed && i < caller->interface_count; i++) allowed = caller->interfaces[i] == referenced;
-    if (allowed) return true;
-    SCRATCH_ARENA(scratch);
-    throw_new(call->thread, "java/lang/IncompatibleClassChangeError",
-              "Interface method reference: '%s', is in an indirect superinterface of %s",
-              method_name(&scratch, call->resolved), class_name(&scratch, caller));
-    return false;
-}
-
 /* The verifier lets any object pass for an interface. */
 static bool check_special_receiver(const Call *call, const Object *receiver) {
     if (!receiver || is_subtype(receiver->klass, call->caller)) return true;
@@ -119,8 +108,7 @@ static bool check_special_receiver(const Call *call, const Object *receiver) {
 
 static Step link_special(const Call *call) {
     bool checks_receiver = class_is_interface(call->caller) && !method_is_constructor(call->resolved);
-    if (!check_direct_superinterface(call) || (checks_receiver && !check_special_receiver(call, receiver_of(call))))
-        return NO_STEP;
+    if (checks_receiver && !check_special_receiver(call, receiver_of(call))) return NO_STEP;
     Method *selected = select_special(call->thread, call->caller, call->referenced, call->resolved);
     if (!selected) return NO_STEP;
     if (!checks_receiver) return bind(call, CALL_DIRECT, selected, NULL);
