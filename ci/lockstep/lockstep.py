@@ -7,6 +7,7 @@ A case is followed up to its first StackOverflowError, as the size of the stack 
 
 Where the callers of a subroutine keep references and numbers in one local, HotSpot moves the references to a local of
 its own, past max_locals. If they are not used again it leaves them, and shows a bare address, which is not compared.
+In such methods it may also keep a reference in a local that verification makes unusable (JVMS 4.10.2.2).
 """
 
 import argparse
@@ -78,14 +79,16 @@ def our_records(folders: list[Path], *options: str) -> Iterator[Step]:
 
 def our_cases(folders: list[Path]) -> list[list[Step]]:
     cases: list[list[Step]] = []
-    indexes = {}
+    indexes, has_jsr = {}, {}
     for record in our_records(folders):
         if record["event"] == "method":
             indexes[record["id"]] = {line["offset"]: index for index, line in enumerate(record["code"])}
+            has_jsr[record["id"]] = any(line["instruction"].startswith("jsr") for line in record["code"])
         elif record["event"] == "step" and record["method"].startswith("NextCase."):
             cases.append([])
         elif record["event"] == "step" and record["thread"] == "main":
-            cases[-1].append(record | {"index": indexes[record["id"]][record["offset"]]})
+            more = {"index": indexes[record["id"]][record["offset"]], "has_jsr": has_jsr[record["id"]]}
+            cases[-1].append(record | more)
     return cases
 
 
@@ -134,11 +137,11 @@ def same_value(value: Step, slots: list[str], added: list[str], method: int, pai
     return same_number(value["value"], int(theirs), value["type"][0].replace("l", "q"))
 
 
-def same_row(values: list[Step], slots: list[str], size: int, method: int, pairing: Pairing) -> bool:
-    added = slots[size:]
-    if not added and sum("#" in slot for slot in slots) != sum("#" in value["value"] for value in values):
+def same_row(values: list[Step], slots: list[str], size: int, step: Step, pairing: Pairing) -> bool:
+    objects = sum("#" in value["value"] for value in values)
+    if len(slots) < size or not step["has_jsr"] and (len(slots), sum("#" in slot for slot in slots)) != (size, objects):
         return False
-    return len(slots) >= size and all(same_value(value, slots, added, method, pairing) for value in values)
+    return all(same_value(value, slots, slots[size:], step["id"], pairing) for value in values)
 
 
 def comparable_locals(step: Step, frame: Frame) -> list[Step]:
@@ -151,8 +154,8 @@ def same_frame(step: Step, frame: Frame, pairing: Pairing) -> bool:
     place = step["method"].partition(":")[0].replace("/", "."), step["index"], step["stack_used"]
     return (
         place == (frame.method, frame.position, len(frame.stack))
-        and same_row(step["stack"], frame.stack, step["stack_used"], step["id"], pairing)
-        and same_row(comparable_locals(step, frame), frame.locals, step["max_locals"], step["id"], pairing)
+        and same_row(step["stack"], frame.stack, step["stack_used"], step, pairing)
+        and same_row(comparable_locals(step, frame), frame.locals, step["max_locals"], step, pairing)
     )
 
 
