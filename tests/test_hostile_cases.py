@@ -1,10 +1,13 @@
 """A case is untrusted. It affects neither the machine nor the cases after it."""
 
+import resource
 import socket
+import subprocess
 import zipfile
 
 import pytest
-from handmade import RETURN, handmade
+from conftest import built
+from handmade import RETURN, handmade, u2
 from harness_kit import Family, faulty, findings, folder_of, refusal, run
 
 IDLE_THREAD = "new Thread(() -> { while (true) java.util.concurrent.locks.LockSupport.park(); }).start();"
@@ -85,6 +88,28 @@ def test_a_jar_that_expands_enormously_is_refused_before_it_is_read(tmp_path):
             for _ in range(520):
                 entry.write(bytes(1 << 20))
     assert "at most 200000 files and 512 MB" in refusal("check", "--subject", "hotspot", tmp_path / "bomb.jar")
+
+
+def test_a_deep_hierarchy_is_judged_under_a_memory_cap(tmp_path):
+    def text(name):
+        return b"\x01" + u2(len(name)) + name
+
+    with zipfile.ZipFile(tmp_path / "deep.jar", "w") as jar:
+        for i in range(5000):
+            renamed = handmade(RETURN).replace(text(b"T"), text(b"C%d" % i))
+            jar.writestr(f"C{i}.class", renamed.replace(text(b"java/lang/Object"), text(b"C%d" % (i + 1))))
+
+    def cap_memory():
+        resource.setrlimit(resource.RLIMIT_DATA, (500 << 20, 500 << 20))
+
+    command = [
+        built("tests/judge"),
+        tmp_path / "deep.jar",
+        "java.lang.ClassFormatError",
+        "java.lang.VerifyError",
+        "other",
+    ]
+    assert subprocess.check_output(command, preexec_fn=cap_memory) == b"differ\n"
 
 
 def test_names_in_a_jar_or_a_class_never_lead_out_of_a_folder(tmp_path):

@@ -34,11 +34,16 @@ bool class_defect(const Case *classes, const char *name, ClassError *defect) {
     return !sound;
 }
 
+/* Every class below it would climb the same supertypes again, so the search ends there. */
+static bool is_too_deep(const ClassError *defect) { return g_strcmp0(defect->rule, "too_deep") == 0; }
+
 bool first_defect(const Case *classes, bool (*counts)(const ClassError *defect), ClassError *defect) {
     ClassPath path = open_path(classes);
     bool found = false;
     for (size_t i = 0; i < classes->classes.count && !found; i++) {
-        found = !is_sound(&path, classes->classes.items[i].name, defect) && (!counts || counts(defect));
+        if (is_sound(&path, classes->classes.items[i].name, defect)) continue;
+        found = !counts || counts(defect);
+        if (is_too_deep(defect)) break;
     }
     class_path_free(&path);
     return found;
@@ -82,12 +87,14 @@ bool fails_verification_both_ways(const Case *classes, const char *first, const 
     ClassPath path = open_path(classes);
     bool found = false;
     VEC_FOREACH (member, classes->classes) {
-        ClassError ignored;
-        PathClass *klass = found ? NULL : class_path_load(&path, member->name, &ignored);
+        ClassError defect;
+        PathClass *klass = class_path_load(&path, member->name, &defect);
+        if (!klass && is_too_deep(&defect)) break;
         /* Each look at a method costs as much as the case is large, so a large one has only its refused classes tried.
          */
-        if (klass && classes->classes.count > FEW_CLASSES && class_path_link(klass, &ignored)) continue;
-        found |= klass && has_two_such_methods(classes, class_path_file(klass), first, second);
+        if (klass && classes->classes.count > FEW_CLASSES && class_path_link(klass, &defect)) continue;
+        found = klass && has_two_such_methods(classes, class_path_file(klass), first, second);
+        if (found) break;
     }
     class_path_free(&path);
     return found;

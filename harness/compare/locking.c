@@ -55,7 +55,7 @@ static bool follow(Walk *walk, Point point, const Instruction *instruction) {
 
 bool may_end_unbalanced(const MethodInfo *method) {
     if (!method->code) return false;
-    g_autofree uint8_t *reached = g_malloc0(method->code->code.length);
+    g_autofree uint8_t *reached = xcalloc(method->code->code.length, 1);
     Walk walk = {.code = method->code, .reached = reached};
     reach(&walk, 0, 0);
     bool unbalanced = false;

@@ -81,7 +81,7 @@ Panel *panel_open(const PanelOptions *options, GError **error) {
     Workspace *workspace = workspace_open(!options->no_sandbox, error);
     if (!workspace) return NULL;
     interrupt_catch();
-    g_autoptr(Panel) panel = g_new(Panel, 1);
+    g_autoptr(Panel) panel = xcalloc(1, sizeof *panel);
     *panel = (Panel){.workspace = workspace,
                      .support = g_build_filename(workspace->root, "support", NULL),
                      .jvms = g_ptr_array_new_with_free_func((GDestroyNotify)jvm_free),

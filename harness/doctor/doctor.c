@@ -119,7 +119,7 @@ static void try_versions(Examination *examination) {
     g_autofree char *basic = first_fault(examination, &(GenOptions){.class_version = 49, .without = ALL_FEATURES}, 0);
     if (!tell("int arithmetic", basic)) g_hash_table_add(examination->causes, g_strdup(basic));
     examination->all_versions = true;
-    for (uint16_t version = OLDEST_CLASS_VERSION; version <= NEWEST_CLASS_VERSION; version++) {
+    for (unsigned version = OLDEST_CLASS_VERSION; version <= NEWEST_CLASS_VERSION; version++) {
         g_autofree char *what = g_strdup_printf("class version %u", version);
         g_autofree char *fault =
             first_fault(examination, &(GenOptions){.class_version = version, .without = ALL_FEATURES}, 0);

@@ -67,8 +67,8 @@ static size_t first_with_bug(void *user, const Case *candidates, size_t count) {
     const Search *search = user;
     size_t each = (count + search->options->jobs - 1) / search->options->jobs;
     size_t share_count = count ? (count + each - 1) / each : 0;
-    g_autofree Share *shares = g_new(Share, share_count);
-    g_autofree GThread **threads = g_new(GThread *, share_count);
+    g_autofree Share *shares = xcalloc(share_count, sizeof *shares);
+    g_autofree GThread **threads = xcalloc(share_count, sizeof *threads);
     for (size_t i = 0; i < share_count; i++) {
         size_t length = MIN(each, count - i * each);
         shares[i] = (Share){search, search->benches[i], candidates + i * each, length, length};
@@ -161,7 +161,7 @@ static bool adopt(Reduction *reduction, Search *search, Case *classes) {
     suspect_replace(&reduction->suspect, &reduced);
     diagnosis_clear(&reduction->diagnosis);
     reduction->diagnosis = diagnosis;
-    diagnosis = (Diagnosis){0};
+    memset(&diagnosis, 0, sizeof diagnosis);
     return true;
 }
 

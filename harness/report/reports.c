@@ -22,7 +22,7 @@ static bool write_summary(const char *out, const json_t *summary, GError **error
 
 static bool write_junit(const char *out, const json_t *summary, GError **error) {
     const json_t *runs = json_object_get(summary, "runs"), *records = json_object_get(summary, "records");
-    g_autofree JunitCase *cases = g_new(JunitCase, json_array_size(runs) + json_array_size(records));
+    g_autofree JunitCase *cases = xcalloc(json_array_size(runs) + json_array_size(records), sizeof *cases);
     g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(runs); i++) {

@@ -46,7 +46,9 @@ json_t *json_group(json_t *object, const char *key) {
 
 void json_add_count(json_t *object, const char *key, json_int_t amount) {
     json_t *count = json_object_get(object, key);
-    json_int_t sum = (json_int_t)((uint64_t)json_integer_value(count) + (uint64_t)amount);
+    json_int_t sum;
+    /* A damaged file may hold any number. */
+    (void)__builtin_add_overflow(json_integer_value(count), amount, &sum);
     if (json_integer_set(count, sum) != 0) json_object_set_new(object, key, json_integer(sum));
 }
 

@@ -68,7 +68,8 @@ bool known_update(const char *out, const char *given, json_t *notes, GError **er
     const char *id;
     json_t *note;
     json_object_foreach(notes, id, note) ids = g_list_prepend(ids, (char *)id);
-    const GList *next = ids = g_list_sort(ids, (GCompareFunc)strcmp);
+    ids = g_list_sort(ids, (GCompareFunc)strcmp);
+    const GList *next = ids;
     g_autoptr(GString) text = g_string_new(NULL);
     for (char **line = lines; *line; line++) {
         g_autofree char *listed = id_on(*line);

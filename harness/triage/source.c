@@ -30,8 +30,8 @@ static GString *spell_out(const CaseClass *member) {
 
 /* The text is empty, or cut short, where the tool fails. */
 static GString *disassemble(Workspace *workspace, const char *tool, const CaseClass *member, GError **error) {
-    char *command[] = {
-        JDK_HOME "/bin/java", "-XX:TieredStopAtLevel=1", "-jar", ASMTOOLS, (char *)tool, "case.class", NULL};
+    char java[] = JDK_HOME "/bin/java";
+    char *command[] = {java, "-XX:TieredStopAtLevel=1", "-jar", ASMTOOLS, (char *)tool, "case.class", NULL};
     g_autofree char *folder = workspace_new_folder(workspace, error);
     g_auto(Process) process = {0};
     if (!folder || !write_file(folder, "case.class", member->bytes, error) ||

@@ -70,7 +70,7 @@ static bool gather_entry(const char *path, zip_t *jar, const zip_stat_t *entry, 
 static bool gather_entries(const char *path, zip_t *jar, Case *files, GError **error) {
     uint64_t count = zip_get_num_entries(jar, 0);
     if (!within_limits(path, count, 0, error)) return false;
-    g_autofree zip_stat_t *entries = g_new(zip_stat_t, count);
+    g_autofree zip_stat_t *entries = xcalloc(count, sizeof *entries);
     uint64_t total = 0;
     for (uint64_t i = 0; i < count; i++) {
         if (zip_stat_index(jar, i, 0, &entries[i]) != 0) return fail(error, "%s: %s", path, zip_strerror(jar));

@@ -37,7 +37,7 @@ static size_t prepare(Order *orders, size_t count, GBytes **requests) {
 }
 
 static size_t run_shared(Executor *executor, Order *orders, size_t count, Outcome *outcomes) {
-    g_autofree GBytes **requests = g_new(GBytes *, count);
+    g_autofree GBytes **requests = xcalloc(count, sizeof *requests);
     count = prepare(orders, count, requests);
     const char *failure = count ? ensure_runner(executor) : NULL;
     if (failure || !count) {
