@@ -19,13 +19,14 @@ PROGRAMS = {
     "Initialization": ["-Xint"],  # compiled, HotSpot can spin in a handle into a class that failed to initialise
     "Members": [],
     "Races": [],
+    "Damage": [],
     "Oddities": [],
     "Lambdas": [],
     "Platform": ["-Djava.awt.headless=true"],
     "NullMessages": [],
     "Services": ["-ea", "-da:Services$Quiet", "-ea:java.util...", "-da:java.util.concurrent..."],
 }
-HOTSPOT = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+HOTSPOT = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xlog:disable"]
 
 
 @pytest.fixture(scope="module")

@@ -73,7 +73,9 @@ JVM_FUNCTION(jobjectArray, JVM_GetEnclosingMethodInfo, JNIEnv *env, jclass mirro
     ENTER_VM(env);
     Class *klass = class_of_handle(mirror);
     const ClassFile *file = klass->file;
-    Handle info = file && file->enclosing_class ? hold_new_array(thread, vm.known.Object, 3) : NULL;
+    /* HotSpot forgets EnclosingMethod in a class without InnerClasses. */
+    Handle info =
+        file && file->enclosing_class && file->inner_classes ? hold_new_array(thread, vm.known.Object, 3) : NULL;
     if (!info || !put_element(thread, info, 0, mirror_of(pool_class(thread, klass, file->enclosing_class))))
         return NULL;
     Constant method = file->constants[file->enclosing_method];
