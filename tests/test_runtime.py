@@ -192,7 +192,9 @@ def test_bad_option_is_refused_by_name(jvmdiff_java, option, reason):
 
 
 def test_a_feature_that_is_left_out_says_so(jvmdiff_java, programs, tmp_path):
-    _, out, _ = run(jvmdiff_java, "--add-modules=jdk.incubator.foreign", "-cp", programs, "LeftOut", cwd=tmp_path)
+    command = ["env", "--default-signal=QUIT", jvmdiff_java, "--add-modules=jdk.incubator.foreign"]
+    _, out, errors = run(*command, "-cp", programs, "LeftOut", cwd=tmp_path)
+    assert "thread dumps and attaching are not supported" in errors
     assert ["not supported" in line for line in out.splitlines()] == [True] * 4
 
 

@@ -7,6 +7,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 /* What the class library passes and expects in place of a handler, beside SIG_DFL and SIG_IGN. */
 #define JAVA_HANDLER ((sighandler_t)2)
@@ -50,7 +51,15 @@ static bool has_disposition(int number, sighandler_t handler) {
 
 static void overlook_signal(int number) {}
 
+static void refuse_thread_dump(int number) {
+    static const char message[] = "SIGQUIT: thread dumps and attaching are not supported by jvmdiff's VM\n";
+    int saved = errno;
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    errno = saved;
+}
+
 static void start_dispatcher(void) {
+    if (has_disposition(SIGQUIT, SIG_DFL)) install(SIGQUIT, refuse_thread_dump);
     /* A failed write has to end in an IOException. Unlike SIG_IGN, a handler is not passed on to child processes. */
     if (has_disposition(SIGPIPE, SIG_DFL)) install(SIGPIPE, overlook_signal);
     if (has_disposition(SIGXFSZ, SIG_DFL)) install(SIGXFSZ, overlook_signal);
