@@ -1,6 +1,7 @@
 # make               builds into $(BUILD); V=1 shows the commands
 # make fuzz          installs what is missing, builds, and runs a one-minute campaign
 # make test          installs what is missing, builds, lints, and runs the tests
+# make benchmark     prints the tables of docs/benchmarks.md, on idle cores
 # make lint, format  check the sources, and lay them out
 # make dependencies  installs what all of these need
 # make SANITIZE=address,undefined BUILD=build/asan builds a checked copy.
@@ -46,7 +47,7 @@ TOOL_OBJECTS := $(filter-out $(call objects,fuzz/targets harness/engines/target)
 # Each tests/native/NAME.c is a program, $(BUILD)/tests/NAME, that the pytest suite runs.
 TEST_PROGRAMS := $(patsubst tests/native/%.c,$(BUILD)/tests/%,$(wildcard tests/native/*.c))
 
-.PHONY: all test-programs fuzz test dependencies clean
+.PHONY: all test-programs fuzz test benchmark dependencies clean
 .SECONDARY:
 .DELETE_ON_ERROR:
 all:
@@ -67,6 +68,13 @@ test: dependencies
 	@$(MAKE) --keep-going run-lint; lint_status=$$?; \
 		MAKEFLAGS= JVMDIFF_BUILD=$(BUILD) JVMDIFF_JDK=$(JDK) JVMDIFF_ASMTOOLS=$(ASMTOOLS) \
 		$(PYTHON) -m pytest -n auto $(PYTEST_FLAGS) && exit $$lint_status
+
+benchmark:
+	@ci/dependencies.sh build test programs
+	@$(MAKE) test-programs engines
+	ci/benchmark.py
+	ci/verdicts/compare.py --speed
+	ci/engine_speed.py
 
 clean:
 	rm -rf $(BUILD)

@@ -56,7 +56,7 @@ def sequences_from(method: list[Count], start: int) -> Iterator[tuple[Sequence, 
     head: Sequence = ()
     runs = float(method[start].runs)
     for count, following in zip(method[start : start + LONGEST - 1], method[start + 1 : start + LONGEST]):
-        if not count.falls or following.step in SLOW_STEPS:
+        if not count.falls or count.step in SLOW_STEPS or following.step in SLOW_STEPS:
             return
         runs *= count.falls / count.runs
         head += (f"{'PASS' if count.passes else 'RUN'}({count.step})",)

@@ -29,6 +29,10 @@ lint-scripts:
 	@$(PYTHON) -m flake8 $(PYTHON_FILES)
 	@$(if $(TYPED_FILES),$(PYTHON) -m mypy --no-error-summary --cache-dir $(BUILD)/mypy $(TYPED_FILES))
 
+# The analyzer does not follow GLib's g_auto variables, and takes each one for a leak or a dead store.
+GLIB_CHECKS := --checks=-clang-analyzer-unix.Malloc,-clang-analyzer-unix.Stream,-clang-analyzer-deadcode.DeadStores
+
 # The object stands for the headers that the file includes, and has the flags that it was compiled with beside it.
 $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
-	$(call step,TIDY)xargs -a $(BUILD)/obj/$*.flags clang-tidy-19 --quiet $< -- -fno-caret-diagnostics && touch $@
+	$(call step,TIDY)xargs -a $(BUILD)/obj/$*.flags clang-tidy-19 --quiet $(if $(filter vm/%,$<),,$(GLIB_CHECKS)) \
+		$< -- -fno-caret-diagnostics && touch $@

@@ -51,7 +51,8 @@ public class Shortcuts {
         show("long by constant", LONGS, ONCE, ONCE, (a, b, c) -> all(a / 2, a % 2, a / 1024, a % 1024, a / (1L << 40), a % (1L << 31), a / 10, a % 10,
                 a - Long.MIN_VALUE, Long.bitCount(a), Long.numberOfLeadingZeros(a), Long.numberOfTrailingZeros(a), Long.reverseBytes(a),
                 Double.longBitsToDouble(a) + 1));
-        show("double", REALS, REALS, REALS, (a, b, c) -> all(Math.min(a, b), Math.max(a, b), Math.fma(a, b, c)));
+        show("double", REALS, REALS, REALS, (a, b, c) -> all(Math.min(a, b), Math.max(a, b), Math.fma(a, b, c),
+                Math.fma(a.floatValue(), b.floatValue(), c.floatValue())));
         show("float", REALS, REALS, ONCE, (a, b, c) -> all(Math.min(a.floatValue(), b.floatValue()), Math.max(a.floatValue(), b.floatValue()),
                 Math.abs(a.floatValue()), Float.floatToRawIntBits(a.floatValue()) + 1));
         show("rounding", REALS, ONCE, ONCE, (a, b, c) -> all(Math.abs(a), Math.sqrt(a), Math.floor(a), Math.ceil(a), Math.rint(a), Double.doubleToRawLongBits(a)));

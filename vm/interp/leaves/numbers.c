@@ -25,6 +25,7 @@ LEAF(math_pow) {
 }
 
 LEAF(math_fma) { return give_double(fma(arguments[0].d, arguments[2].d, arguments[4].d)); }
+LEAF(math_fmaf) { return give_integer((Slot){.f = fmaf(arguments[0].f, arguments[1].f, arguments[2].f)}.i); }
 LEAF(multiply_high) { return give_integer((int64_t)((__int128)arguments[0].j * arguments[2].j >> 64)); }
 
 const LeafEntry math_leaves[] = {
@@ -39,6 +40,7 @@ const LeafEntry math_leaves[] = {
     {"ceil", "", math_ceil},
     {"rint", "", math_rint},
     {"fma", "(DDD)", math_fma},
+    {"fma", "(FFF)", math_fmaf},
     {"multiplyHigh", "", multiply_high},
     {0},
 };
