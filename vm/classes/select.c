@@ -118,6 +118,8 @@ Method *select_method(Thread *thread, const Class *receiver, Method *resolved, c
     }
     Method *selected = find_selected_method(receiver, resolved, interface);
     if (interface && !check_public(thread, receiver, resolved, selected)) return NULL;
+    Method *closed = method_closed_by(resolved), *reopened = closed ? find_overrider(receiver, closed) : NULL;
+    if (reopened && method_is(reopened, ACC_ABSTRACT)) selected = reopened;
     /* Through an interface, HotSpot reports even clashing defaults as a missing method. */
     if (selected && !method_is(selected, ACC_ABSTRACT) && !(interface && is_stand_in(selected))) return selected;
     throw_unimplemented(thread, receiver, resolved, selected);
