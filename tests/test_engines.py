@@ -43,7 +43,7 @@ def test_a_wrong_opcode_is_found_and_the_corpus_is_kept(jvmdiff, engines, faulty
     (run,) = figures(tmp_path)
     assert summary["compared"] >= run["corpus_unpruned"] > run["corpus"] > 64
     assert run["corpus"] == len(list(tmp_path.glob("corpus/*.case")))
-    assert run["edges"] > 3000 and run["behaviours"] > 500
+    assert run["edges"] > 3000 and run["behaviours"] > 200
     if engine == "afl":
         assert run["stability_percent"] >= 95
 

@@ -19,6 +19,7 @@ typedef struct {
     unsigned seen_behaviours, seen_edges;
     const EdgeSite *sites;
     size_t edge_count;
+    bool must_be_stable; /* the engine runs the inputs that it keeps again, and expects the same map */
 } Feedback;
 
 #pragma GCC visibility push(default)
@@ -31,7 +32,7 @@ extern _Thread_local bool feedback_is_on __attribute__((tls_model("initial-exec"
 void feedback_clear(void);
 
 /* Whether the map has something that no remembered one had. A run that does may only have been the first to need a part
- * of the JDK, and so is repeated: an engine then finds that the inputs which it keeps behave the same each time. */
+ * of the JDK, and so is repeated if the map must be stable. */
 bool feedback_has_news(void);
 void feedback_remember(void);
 

@@ -11,8 +11,9 @@ int run_for_afl(const uint8_t *data, size_t size) __asm__("__wrap_LLVMFuzzerTest
 void number_guards(uint32_t *first, uint32_t *end) __asm__("__real___sanitizer_cov_trace_pc_guard_init");
 
 /* AFL++ sizes its map by the guards that it is shown. The VM's own are counted before this runs. */
-__attribute__((constructor)) static void announce_length(void) {
+__attribute__((constructor)) static void prepare_for_afl(void) {
     static uint32_t guards[FEEDBACK_SIZE];
+    feedback.must_be_stable = true;
     number_guards(guards, guards + feedback_length());
 }
 

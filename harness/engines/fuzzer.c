@@ -12,6 +12,7 @@
 #include "oracle/process/interrupt.h"
 
 enum { SEED_COUNT = 64, MOST_DONOR_BYTES = 32 << 20, PRUNING_SECONDS = 120, MOST_PRUNING_STARTS = 10 };
+enum { SMALL_CORPUS = 2000, LARGE_CORPUS = 15000, PRUNED_FOR_EACH_SECOND = 50 };
 
 /* AFL++ insists on the first two. The harness runs a case that crashed once more, and that gives the full report. A
  * small quarantine keeps the memory in the cache, and still spans several cases. */
@@ -115,12 +116,19 @@ static bool prune(Session *session, GError **error) {
     return true;
 }
 
+/* Pruning runs each input on one core, which is not to add much to a short run. */
+static bool is_worth_pruning(size_t inputs, double seconds) {
+    return inputs <= SMALL_CORPUS || inputs >= LARGE_CORPUS || (double)inputs <= seconds * PRUNED_FOR_EACH_SECOND;
+}
+
 static bool run_session(Session *session, GError **error) {
     if (!prepare(session, error)) return false;
+    double start = clock_seconds();
     benches_work(campaign_panel(session->campaign), session->instance_count, session_supervise, session);
     if (session->fuzzer->report) session->fuzzer->report(session->campaign, session->scratch);
     campaign_set_figure(session->campaign, "corpus_unpruned", (double)corpus_size(session->corpus));
-    bool pruned = interrupt_requested() || prune(session, error);
+    bool pruned = interrupt_requested() || !is_worth_pruning(corpus_size(session->corpus), clock_seconds() - start) ||
+                  prune(session, error);
     campaign_set_figure(session->campaign, "corpus", (double)corpus_size(session->corpus));
     return pruned;
 }

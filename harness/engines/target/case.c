@@ -20,7 +20,7 @@ static void run_steadily(const Case *test_case, const Case *drivers) {
         embedded_run(test_case, drivers);
         bool is_clear = watch_end();
         is_new = feedback_has_news();
-        if (is_clear && (!is_new || run > 0)) break;
+        if (!feedback.must_be_stable || (is_clear && (!is_new || run > 0))) break;
     }
     if (is_new) feedback_remember();
 }
