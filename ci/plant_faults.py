@@ -107,7 +107,15 @@ class Nursery:
         (folder / "build").rename(self.sound)
 
     def _make(self) -> subprocess.CompletedProcess[str]:
-        command = ["make", "-s", "-C", str(self.folder), "WARNINGS=-w", "CFLAGS=-O1 -DFEW_SEQUENCES=", f"build/{LAUNCHER}"]
+        command = [
+            "make",
+            "-s",
+            "-C",
+            str(self.folder),
+            "WARNINGS=-w",
+            "CFLAGS=-O1 -DFEW_SEQUENCES=",
+            f"build/{LAUNCHER}",
+        ]
         return subprocess.run([*command, f"build/{LIBRARY}"], capture_output=True, text=True)
 
     def grow(self, faults: list[Fault]) -> Path | None:
@@ -186,7 +194,8 @@ def judge_survivors(
 
 def judge(nursery: Nursery, options: argparse.Namespace) -> Iterator[tuple[Fault, str]]:
     survivors: dict[Fault, Path] = {}
-    grown = ((fault, nursery.grow([fault])) for fault in shuffled_faults(nursery.folder, options.seed))
+    chosen = (fault for fault in shuffled_faults(nursery.folder, options.seed) if re.search(options.only, str(fault)))
+    grown = ((fault, nursery.grow([fault])) for fault in chosen)
     for fault, vm in islice(((fault, vm) for fault, vm in grown if vm), options.count):
         if not starts(vm):
             yield fault, NO_START
@@ -203,6 +212,7 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=100, help="faults to plant (default: 100)")
     parser.add_argument("--time", default="60", help="seconds for the full campaign (default: 60)")
     parser.add_argument("--cases", help="its length in cases instead, which suits a busy machine")
+    parser.add_argument("--only", default="", metavar="REGEX", help="plant only faults whose printed line matches")
     parser.add_argument("--seed", type=int, default=1, help="chooses the faults and the cases (default: 1)")
     parser.add_argument("fuzz_options", nargs="*", help="after --, further options for jvmdiff fuzz")
     options = parser.parse_args()

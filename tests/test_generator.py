@@ -17,7 +17,7 @@ def survey(count, *jvms, mode="cases", first=0, version=0, without=""):
     command = [built("tests/survey"), mode, str(first), str(count), str(version), without, *jvms]
     cases = [json.loads(line) for line in subprocess.check_output(command).splitlines()]
     # OpenJDK 17 crashes while it links a few valid hierarchies.
-    cases = [case for case in cases if not (jvms and "update_inherited_vtable" in case["runs"][0].get("log", ""))]
+    cases = [case for case in cases if not (jvms and "update_inherited_vtable" in str(case["runs"][0]["log"]))]
     assert not [case["seed"] for case in cases if jvms and case["runs"][0]["ending"] != "finished"]
     return cases
 
@@ -96,6 +96,21 @@ def test_one_class_version_and_few_features_still_give_valid_cases(version, with
     cases = survey(300, "hotspot", version=version, without=without)
     assert {case["version"] for case in cases} == {version}
     assert not [case["seed"] for case in cases if case["valid"] and refusal(case)]
+
+
+def test_cases_with_loaders_both_keep_and_break_loading_constraints():
+    cases = [case for case in survey(1200, "hotspot", version=61) if "loaders" in case["features"]]
+    results = [line for case in cases if case["valid"] for line in call_lines(case)]
+    assert 0 < sum(line.startswith("throws java.lang.LinkageError") for line in results) < results.count("void")
+
+
+def test_with_puts_a_feature_in_every_case(tmp_path):
+    command = [built("bin/jvmdiff"), "gen", "--seed", "1", "--count", "20", "--class-version", "61", "--out", tmp_path]
+    subprocess.run([*command, "--with", "invokedynamic", "--without", "limits,quirks"], check=True)
+    hosts = list(tmp_path.glob("*/T0.class"))
+    assert len(hosts) == 20 and all(b"BootstrapMethods" in host.read_bytes() for host in hosts)
+    both = subprocess.run([*command, "--with", "loops", "--without", "Loops"], capture_output=True, text=True)
+    assert both.returncode == 2 and "both name loops" in both.stderr
 
 
 def test_an_unknown_feature_is_named_beside_the_known_ones():

@@ -24,6 +24,7 @@ static const struct {
     [FEATURE_IDIOMS] = {.needs = NEEDS(BRANCHES) | NEEDS(EXCEPTIONS) | NEEDS(STATICS) | NEEDS(CALLS) | NEEDS(STRINGS),
                         .brings = NEEDS(LONGS) | NEEDS(FLOATS) | NEEDS(ARRAYS) | NEEDS(OBJECTS) | NEEDS(LIBRARY)},
     [FEATURE_HIERARCHIES] = {.needs = NEEDS(SUBCLASSES) | NEEDS(STATICS)},
+    [FEATURE_LOADERS] = {.needs = NEEDS(HIERARCHIES) | NEEDS(LIBRARY) | NEEDS(STRINGS) | NEEDS(ARRAYS)},
     [FEATURE_HANDLES] = {.needs = NEEDS(CALLS)},
     [FEATURE_INVOKEDYNAMIC] = {.needs = NEEDS(HANDLES) | NEEDS(STATICS)},
     [FEATURE_CONDY] = {.needs = NEEDS(HANDLES) | NEEDS(STATICS)},
@@ -64,9 +65,13 @@ static const struct {
     Feature feature;
     void (*add)(Program *program);
 } scenes[] = {
-    {FEATURE_HIERARCHIES, add_linkage_probes}, {FEATURE_UNBALANCED, add_unbalanced_monitors},
-    {FEATURE_HANDLES, add_handle_call},        {FEATURE_INVOKEDYNAMIC, add_dynamic_call},
-    {FEATURE_CONDY, add_dynamic_constant},     {FEATURE_IDIOMS, add_idiom_methods},
+    {FEATURE_HIERARCHIES, add_linkage_probes},
+    {FEATURE_UNBALANCED, add_unbalanced_monitors},
+    {FEATURE_HANDLES, add_handle_call},
+    {FEATURE_INVOKEDYNAMIC, add_dynamic_call},
+    {FEATURE_CONDY, add_dynamic_constant},
+    {FEATURE_IDIOMS, add_idiom_methods},
+    {FEATURE_LOADERS, add_loaders},
 };
 
 static void add_valid_parts(Program *program) {

@@ -24,4 +24,5 @@ typedef struct {
 extern const LibraryMember library_members[];
 extern const size_t library_member_count;
 
+/* Whether a generated case may name it: one of those, or one of the few that its own class loaders need. */
 bool library_has_member(const char *owner, const char *name, const char *descriptor);

@@ -7,6 +7,7 @@
 /* Has the case's loader load the classes of intrinsics, as a JVM may wait for before it takes a call for one. */
 void add_library_warm_up(Program *program);
 void add_idiom_methods(Program *program);
+void add_loaders(Program *program);
 void add_linkage_probes(Program *program);
 void add_unbalanced_monitors(Program *program);
 void add_handle_call(Program *program);
