@@ -28,7 +28,8 @@ static bool probe_everything(Prober *self) {
 
 static bool probe_block(Prober *self) {
     const Insn *previous = previous_insn(self);
-    if (!previous || insn_control(previous) != CONTROL_NEXT || self->arrivals[self->site.insn])
+    if (!previous || insn_control(previous) != CONTROL_NEXT || insn_is_call(previous) ||
+        self->arrivals[self->site.insn])
         end_line(self, "reach", number_site(self));
     return false;
 }

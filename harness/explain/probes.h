@@ -7,7 +7,7 @@
 typedef enum {
     PROBE_EVERYTHING,   /* each instruction's inputs and outputs, and each handler's exception, up to a limit */
     PROBE_COMPUTATIONS, /* those that follow from the inputs alone, once for each distinct input */
-    PROBE_COVERAGE,     /* the first arrival at each basic block */
+    PROBE_COVERAGE,     /* the first arrival at each basic block, and after each call */
     PROBE_FUEL,         /* after `fuel` turns of loops and calls, every further one throws */
 } ProbeKind;
 

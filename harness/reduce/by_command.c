@@ -55,6 +55,7 @@ static void improved(void *user, const Case *best, const char *pass) {
 static char *run_probed(void *user, const Case *probed, Side side) {
     const Job *self = user;
     const Panel *panel = bench_panel(self->bench);
+    if (side == SIDE_SUBJECT && !panel->subjects.count) return NULL;
     Trial trial = {.classes = probed,
                    .resources = &self->best.resources,
                    .main_class = self->best.main_class,
@@ -101,11 +102,10 @@ static bool reduce_loaded(Job *self, GError **error) {
     return true;
 }
 
-/* Where only one JVM is named, it is both sides. */
 static Panel *open_named_jvms(const PanelOptions *jvms, GError **error) {
     PanelOptions named = *jvms;
     named.oracle_optional = !jvms->subjects;
-    named.subjects = jvms->subjects ? jvms->subjects : (char *[]){jvms->oracle, NULL};
+    named.subjects = jvms->subjects ? jvms->subjects : (char *[]){NULL};
     return panel_open(&named, error);
 }
 

@@ -57,21 +57,22 @@ void drop_methods(Draft *draft, ClassModel *klass) {
 
 void drop_fields(Draft *draft, ClassModel *klass) { LIST_KEEP(field, klass->fields, !draft_takes(draft)); }
 
+void empty_method(Draft *draft, const ClassModel *klass, MemberModel *method) {
+    *method->code = (CodeModel){0};
+    Builder builder = {&draft->arena, method->code};
+    if (method_is_constructor(method) && klass->super_name) {
+        emit_load(&builder, 'L', 0);
+        emit_member(&builder, OP_invokespecial, klass->super_name, "<init>", "()V");
+    }
+    emit_zero_return(&builder, *descriptor_result(method->descriptor));
+}
+
 void empty_methods(Draft *draft, ClassModel *klass) {
     enum { SHORT_ENOUGH = 3 };
-    VEC_FOREACH (entry, klass->methods) {
-        MemberModel *method = *entry;
-        if (!method->code || !is_method_descriptor(method->descriptor) || method->code->insns.count <= SHORT_ENOUGH ||
-            !draft_takes(draft))
-            continue;
-        *method->code = (CodeModel){0};
-        Builder builder = {&draft->arena, method->code};
-        if (method_is_constructor(method) && klass->super_name) {
-            emit_load(&builder, 'L', 0);
-            emit_member(&builder, OP_invokespecial, klass->super_name, "<init>", "()V");
-        }
-        emit_zero_return(&builder, *descriptor_result(method->descriptor));
-    }
+    VEC_FOREACH (method, klass->methods)
+        if ((*method)->code && is_method_descriptor((*method)->descriptor) &&
+            (*method)->code->insns.count > SHORT_ENOUGH && draft_takes(draft))
+            empty_method(draft, klass, *method);
 }
 
 /* A call of the old superclass's constructor becomes one of Object's, after its arguments are popped. */

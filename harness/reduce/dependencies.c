@@ -7,14 +7,24 @@ static bool never_runs(const Draft *draft, size_t klass, size_t method) {
     return facts_unreached(draft->facts, method_entry_site(&draft->model, klass, method));
 }
 
-/* A call may resolve to a method that never runs, as long as another overrides it. */
-static GHashTable *signatures_that_run(Draft *draft) {
+static void add_handles(Draft *draft, GHashTable *signatures, const Symbol *symbol) {
+    if (symbol->tag == CONSTANT_MethodHandle && tag_is_member(symbol->target->tag))
+        g_hash_table_add(signatures,
+                         (void *)member_key(&draft->scratch, symbol->target->name, symbol->target->descriptor));
+    for (size_t i = 0; i < symbol->argument_count; i++) add_handles(draft, signatures, symbol->arguments[i]);
+}
+
+/* A call may resolve to a method that never runs, as long as another overrides it. So may a lambda's handle. */
+static GHashTable *signatures_needed(Draft *draft) {
     GHashTable *signatures = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < draft->model.classes.count; i++) {
         const MemberList *methods = &draft->model.classes.items[i]->methods;
         for (size_t j = 0; j < methods->count; j++) {
             const MemberModel *method = methods->items[j];
-            if (method->code && !method_is_static(method) && !method_is_constructor(method) && !never_runs(draft, i, j))
+            if (!method->code || never_runs(draft, i, j)) continue;
+            VEC_FOREACH (insn, method->code->insns)
+                if (insn_symbol(insn)) add_handles(draft, signatures, insn->symbol);
+            if (!method_is_static(method) && !method_is_constructor(method))
                 g_hash_table_add(signatures, (void *)member_key(&draft->scratch, method->name, method->descriptor));
         }
     }
@@ -22,14 +32,15 @@ static GHashTable *signatures_that_run(Draft *draft) {
 }
 
 void drop_unreached_methods(Draft *draft) {
-    g_autoptr(GHashTable) needed = signatures_that_run(draft);
+    g_autoptr(GHashTable) needed = signatures_needed(draft);
     for (size_t i = 0; i < draft->model.classes.count; i++) {
         bool edited = false;
         for (size_t j = 0; j < draft->model.classes.items[i]->methods.count; j++) {
             if (!never_runs(draft, i, j) || !draft_takes(draft)) continue;
             MemberModel *method = draft_edit_class(draft, i)->methods.items[j];
             *method->code = (CodeModel){0};
-            if (g_hash_table_contains(needed, member_key(&draft->scratch, method->name, method->descriptor)))
+            if (draft->variant == KEEP_ALL ||
+                g_hash_table_contains(needed, member_key(&draft->scratch, method->name, method->descriptor)))
                 emit_throw_null(&(Builder){&draft->arena, method->code});
             edited = true;
         }

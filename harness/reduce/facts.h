@@ -11,11 +11,20 @@ typedef struct {
     ProbedValue first, last;
 } SeenValues;
 
+/* The first call of a method. */
+typedef struct {
+    Site method;
+    size_t blocks; /* that ran for the first time within it */
+    bool returned;
+} SeenCall;
+
 /* Only the runner need be set. */
 typedef struct {
     const ProbeRunner *runner;
     uint64_t hashes[FACTS_VALUES + 1]; /* of the case that each kind was found for */
     GHashTable *blocks, *values;
+    VEC(SeenCall) calls; /* in the order in which they began */
+    size_t blocks_run;
     Divergence divergence;
     int32_t fuel;
 } Facts;

@@ -1,10 +1,30 @@
 #include "harness/reduce/passes.h"
 
-/* What takes the most in the fewest tests comes first. */
-const Pass reduce_passes[] = {
+const Pass isolating_passes[] = {
     {"isolate the diverging instruction", .edit_case = isolate_divergence, .needs = FACTS_VALUES},
     {"isolate it with its array's length", .edit_case = isolate_divergence, .variant = ISOLATE_IN_PLACE,
      .needs = FACTS_VALUES},
+    {0},
+};
+
+/* A blind cut nearly always breaks a real program. These cuts follow what it did. The first two lead it down new paths,
+ * and so come while it still has them. */
+const Pass large_program_passes[] = {
+    {"call a method directly", .edit_case = call_directly, .needs = FACTS_COVERAGE, .singly = true},
+    {"empty costly methods", .edit_case = empty_costly_methods, .needs = FACTS_COVERAGE, .singly = true},
+    {"empty methods that never run", .edit_case = drop_unreached_methods, .variant = KEEP_ALL, .needs = FACTS_COVERAGE},
+    {"drop attributes", .edit_class = drop_attributes},
+    {"repair methods", .edit_code = repair_method},
+    {"skip code that never runs", .edit_code = skip_unreached_blocks, .needs = FACTS_COVERAGE},
+    {"drop what nothing that runs refers to", .edit_case = drop_unreferenced, .variant = ROOTS_THAT_RAN,
+     .needs = FACTS_COVERAGE},
+    {"drop what main does not lead to", .edit_case = drop_unreferenced, .variant = ROOT_MAIN},
+    {"drop methods that never run", .edit_case = drop_unreached_methods, .needs = FACTS_COVERAGE},
+    {0},
+};
+
+/* What takes the most in the fewest tests comes first. */
+const Pass reduce_passes[] = {
     {"drop methods that never run", .edit_case = drop_unreached_methods, .needs = FACTS_COVERAGE},
     {"drop what nothing that runs refers to", .edit_case = drop_unreferenced, .variant = ROOTS_THAT_RAN,
      .needs = FACTS_COVERAGE},

@@ -15,10 +15,12 @@ typedef struct {
     void (*edit_bytes)(Draft *draft, const Outline *outline, Output *file);
     int variant;
     FactKind needs;
+    bool singly; /* its places are tried one at a time, and only once */
 } Pass;
 
-/* Ends with a pass that has no name. */
-extern const Pass reduce_passes[];
+/* Each ends with a pass that has no name. A round runs them in this order. The second is for a large program alone, and
+ * is run for as long as it finds much. */
+extern const Pass isolating_passes[], large_program_passes[], reduce_passes[];
 
 /* isolate.c */
 enum { ISOLATE_AT_ZERO, ISOLATE_IN_PLACE }; /* where an array's element is put */
@@ -26,14 +28,20 @@ void isolate_divergence(Draft *draft);
 
 /* dependencies.c */
 enum { ROOT_MAIN, ROOTS_THAT_RAN };
+enum { DROP_UNNEEDED, KEEP_ALL }; /* which of the methods that never run stay, as stubs */
 void drop_unreached_methods(Draft *draft);
 void drop_unreferenced(Draft *draft);
+
+/* calls.c */
+void empty_costly_methods(Draft *draft);
+void call_directly(Draft *draft);
 
 /* classes.c */
 void drop_classes(Draft *draft);
 void merge_classes(Draft *draft);
 void drop_methods(Draft *draft, ClassModel *klass);
 void drop_fields(Draft *draft, ClassModel *klass);
+void empty_method(Draft *draft, const ClassModel *klass, MemberModel *method);
 void empty_methods(Draft *draft, ClassModel *klass);
 void drop_supertypes(Draft *draft, ClassModel *klass);
 void simplify_flags(Draft *draft, ClassModel *klass);

@@ -8,6 +8,8 @@
 /* In the first round a pass cuts its places into at most this many parts, and in each later one into twice as many. So
  * on a large case every pass takes its big steps before any takes small ones. */
 enum { FIRST_PARTS = 16 };
+/* A program is large from this many bytes. Its own passes run again if they have taken one part in MUCH of it. */
+enum { LARGE_PROGRAM = 16 << 10, MUCH = 10 };
 
 typedef struct {
     Draft draft;
@@ -121,9 +123,9 @@ static void run_pass(Reducer *self, const Pass *pass) {
     for (size_t length = SIZE_MAX; length > 1 && !should_stop(self); length = (length + 1) / 2) {
         if (!facts_gather(&self->facts, pass->needs, &self->best.model, &self->result.best)) break;
         if (length == SIZE_MAX || pass->needs) survey_take(&survey, pass, &self->best);
-        length = MIN(length, 2 * survey.places);
+        length = MIN(length, 2 * (pass->singly ? MIN(survey.places, 1) : survey.places));
         size_t chosen = (length + 1) / 2;
-        if (!chosen || chosen < survey.places / self->parts) {
+        if (!chosen || (chosen < survey.places / self->parts && !pass->singly)) {
             self->coarse |= chosen > 0;
             break;
         }
@@ -136,14 +138,28 @@ static void run_pass(Reducer *self, const Pass *pass) {
     VEC_FREE(survey.stretches);
 }
 
-/* Returns whether another round could find more. */
-static bool run_round(Reducer *self) {
-    self->improved = self->coarse = false;
-    for (const Pass *pass = reduce_passes; pass->name; pass++) {
+static void run_passes(Reducer *self, const Pass *passes) {
+    for (const Pass *pass = passes; pass->name; pass++) {
         /* Bytes are the last resort, as any edit of its model makes a class one that the writer reproduces. */
         if (pass->edit_bytes && !pass[-1].edit_bytes && self->improved) break;
         if (!self->options->whole_files || pass->edit_case == drop_classes) run_pass(self, pass);
     }
+}
+
+static void cut_large_program(Reducer *self) {
+    for (uint64_t before = UINT64_MAX; self->options->entry_class && self->weight < before - before / MUCH &&
+                                       case_byte_count(&self->result.best) >= LARGE_PROGRAM;) {
+        before = self->weight;
+        run_passes(self, large_program_passes);
+    }
+}
+
+/* Returns whether another round could find more. */
+static bool run_round(Reducer *self) {
+    self->improved = self->coarse = false;
+    run_passes(self, isolating_passes);
+    cut_large_program(self);
+    run_passes(self, reduce_passes);
     self->parts = MIN(2 * self->parts, UINT32_MAX);
     return self->improved || self->coarse;
 }

@@ -1,5 +1,7 @@
 package jvmdiff;
 
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 
@@ -154,8 +156,20 @@ public abstract class Driver implements Runnable {
         try {
             invokeMain(Class.forName(className, true, getClass().getClassLoader()));
             result();
+        } catch (Throwable thrown) {
+            printUnseen(thrown);
+            throw thrown;
         } finally {
             System.out.flush();
+        }
+    }
+
+    /** A JVM prints an uncaught exception, which can run the program's code, and probes have to see that. */
+    private static void printUnseen(Throwable thrown) {
+        try {
+            thrown.printStackTrace(new PrintStream(new ByteArrayOutputStream()));
+        } catch (Throwable ignored) {
+            // The JVM ignores it too.
         }
     }
 
