@@ -89,8 +89,8 @@ static Step link_class_user(Thread *thread, Frame *frame, Insn *insn, const Inst
 }
 
 Step link_site(Thread *thread, Frame *frame, Insn *insn) {
-    Instruction bytecode;
-    decode_instruction(frame->routine->method->info->code->code, position_of(frame, insn)->offset, &bytecode);
+    Instruction bytecode =
+        known_instruction(frame->routine->method->info->code->code, position_of(frame, insn)->offset);
     switch (bytecode.general) {
     case OP_ldc:
     case OP_ldc2_w: return link_constant(thread, frame, insn, bytecode.index);

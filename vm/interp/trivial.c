@@ -7,11 +7,9 @@ const Field *field_returned_by(const Routine *routine) {
     const Method *method = routine->method;
     const Code *code = method->info->code;
     if (routine->length != GETTER_STEPS || !code || code->code.length != GETTER_BYTES) return NULL;
-    Instruction get;
     if (code->code.data[0] != OP_aload_0 || code->code.data[1] != OP_getfield) return NULL;
-    decode_instruction(code->code, 1, &get);
     const Class *owner = method->owner;
-    MemberRef member = pool_member(owner->file, get.index);
+    MemberRef member = pool_member(owner->file, known_instruction(code->code, 1).index);
     /* Verified code returns a value of the right kind, but an int may still have to be narrowed. */
     bool is_returned_whole = step_table[routine->positions[1].step].family == FAMILY_return_value &&
                              value_type(*member.descriptor) == value_type(*descriptor_result(method->info->descriptor));

@@ -4,9 +4,7 @@
 #include "vm/interp/translate/translator.h"
 
 static inline Instruction instruction_at(const Translator *t, uint32_t offset) {
-    Instruction instruction;
-    decode_instruction(t->method->info->code->code, offset, &instruction);
-    return instruction;
+    return known_instruction(t->method->info->code->code, offset);
 }
 
 typedef enum {
