@@ -77,6 +77,26 @@ static bool adjusted_value(Body *body, const Type *type) {
     return true;
 }
 
+/* Two references of any types meet, above a number, and a verifier has to find what they have in common. */
+static bool mixed_references(Body *body) {
+    const Type *below = pick_number_type(body->program);
+    const Type *one = pick_reference_type(body->program), *another = pick_reference_type(body->program);
+    Label other = new_label(body->code), end = new_label(body->code);
+    push_leaf(body, below);
+    emit_condition(body, other);
+    push_leaf(body, one);
+    emit_jump(body->code, OP_goto, end);
+    bind_label(body->code, other);
+    push_leaf(body, another);
+    bind_label(body->code, end);
+    bool are_arrays = one->element && another->element && is_reference(one->element) && is_reference(another->element);
+    observe(body, are_arrays                    ? array_of(body->program, &object_type)
+                  : is_assignable(one, another) ? another
+                                                : &object_type);
+    observe(body, below);
+    return true;
+}
+
 static bool if_statement(Body *body) {
     Label other = new_label(body->code), end = new_label(body->code);
     bool has_else = CHANCE(body, 45);
@@ -193,6 +213,7 @@ const Construct branch_constructs[] = {
     {7, NEEDS(BRANCHES), .value = conditional_value, .gives = "IJFDA"},
     {4, NEEDS(BRANCHES), .value = adjusted_value, .gives = "IJFD"},
     {14, NEEDS(BRANCHES), .statement = if_statement},
+    {3, NEEDS(BRANCHES) | NEEDS(ARRAYS), .statement = mixed_references},
     {2, NEEDS(BRANCHES), .statement = blocks_out_of_order},
     {8, NEEDS(BRANCHES), .statement = jump_out},
     {2, NEEDS(BRANCHES), .statement = early_return},

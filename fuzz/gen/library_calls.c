@@ -1,6 +1,7 @@
 /* Calls of the class library, above all of the leaves that JVMs replace with code of their own. */
 #include "fuzz/gen/exceptions.h"
 #include "fuzz/gen/library.h"
+#include "fuzz/gen/objects.h"
 
 #define STRING_BUILDER "java/lang/StringBuilder"
 
@@ -45,6 +46,12 @@ static void push_long_array(Body *body, const Type *type, int length) {
     emit_array_store(body->code, type->element->letter);
 }
 
+/* Random chars are seldom all Latin-1, which strings treat apart. */
+static void push_characters(Body *body) {
+    emit_string(body->code, pick_text(body->program));
+    emit_member(body->code, OP_invokevirtual, string_type.name, "toCharArray", "()[C");
+}
+
 static void push_argument(Body *body, const Type *type, char hint, int long_length) {
     static const int32_t characters[] = {'a', 'a', 'b', 'A', ' ', 0, 0xe9, 0xff, 0x161, 0xffff, 0xd800};
     if (hint == 'i' || hint == 'n')
@@ -53,6 +60,8 @@ static void push_argument(Body *body, const Type *type, char hint, int long_leng
         emit_int(body->code, type == &int_type && CHANCE(body, 10) ? 0x10061 : PICK(body, characters));
     else if (hint == 's')
         push_any(body, CHANCE(body, 85) ? &string_type : type);
+    else if (type->element == &char_type && CHANCE(body, 50) && uses(body->program, FEATURE_STRINGS))
+        push_characters(body);
     else if (type->element && long_length)
         push_long_array(body, type, long_length);
     else
@@ -273,6 +282,7 @@ static bool holds_lock(Body *body, const Type *type) {
 
 const Construct library_constructs[] = {
     {36, NEEDS(LIBRARY), .statement = library_statement},
+    {900, NEEDS(LIBRARY_RUNS), .statement = library_statement},
     {14, NEEDS(LIBRARY), .value = library_value, .gives = "IJFD"},
     {8, NEEDS(LIBRARY) | NEEDS(ARRAYS), .statement = array_copy},
     {8, NEEDS(LIBRARY) | NEEDS(ARRAYS), .value = array_clone, .gives = "A"},

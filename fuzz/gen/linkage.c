@@ -72,7 +72,7 @@ static void call_through_handle(const Probe *probe, ReferenceKind kind, const Sy
 
 static bool wants_handle(const Probe *probe) {
     return allows(probe->tangle->program, FEATURE_HANDLES) && probe->from->klass->major_version >= 52 &&
-           CHANCE(probe, 3);
+           CHANCE(probe, 10);
 }
 
 static void call(const Probe *probe) {

@@ -1,5 +1,6 @@
 #include "fuzz/gen/numbers.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -30,6 +31,7 @@ static uint64_t any_sign(Random *random, char type, uint64_t bits) {
 static uint64_t rounding_tie(Random *random, char type, int precision) {
     int most = width_of(type) - 1 - precision,
         dropped = random_between(random, random_percent(random, 50) ? 1 : most - 6, most);
+    assert(dropped > 0);
     uint64_t kept = random_percent(random, 50) ? random_bits(random) : (uint64_t)random_between(random, -1, 2);
     kept = (kept & ((1ULL << precision) - 1)) | 1ULL << (precision - 1);
     return any_sign(random, type, nudge(random, kept << dropped | 1ULL << (dropped - 1)));
