@@ -3,6 +3,7 @@
 import fcntl
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -22,6 +23,7 @@ THREE_FAULTS = {
     "fcmpl=fcmpg": "wrong result of fcmpl",
     "max_stack": "wrong check of max_stack",
 }
+PROGRESS = re.compile(r"\d+ cases, \d+ a second")
 # Only a test that has gone wrong waits this long.
 PATIENCE_SECONDS = 600
 
@@ -58,7 +60,8 @@ def run(*arguments, status=0, **options):
 
 def refusal(*arguments, **options):
     """The one line with which jvmdiff gives up."""
-    (line,) = run(*arguments, status=2, **options).stderr.splitlines()
+    lines = run(*arguments, status=2, **options).stderr.splitlines()
+    (line,) = [line for line in lines if not PROGRESS.match(line)]
     assert line.startswith("jvmdiff: ")
     return line
 

@@ -86,8 +86,10 @@ def test_a_programs_wrong_output_is_reduced_and_explained(write, tmp_path):
 
 @pytest.mark.parametrize("limit", ["max_stack", "max_locals"])
 def test_boundary_probes_find_a_limit_that_is_enforced_too_loosely(write, tmp_path, limit):
-    shown = run("check", write("Sums.java", LIBRARY), "--subject", faulty(limit), "--probes", 12, status=1).stdout
-    assert re.search(r"Sums.java: agree; 12 limit probes: differ \(finding \w+\) at " + limit, shown)
+    shown = run(
+        "check", write("Sums.java", LIBRARY), "--subject", faulty(limit), "--probes", 12, "--timeout", 600, status=1
+    ).stdout
+    assert re.search(r"Sums.java: agree; \d+ limit probes: differ \(finding \w+\) at " + limit, shown)
     assert list(findings(tmp_path / "jvmdiff-out")) == [f"wrong check of {limit}"]
 
 

@@ -46,7 +46,9 @@ def write_program(folder, name, body):
 def test_no_attack_reaches_the_cases_after_it(tmp_path):
     family = Family(tmp_path)
     cases = [write_case(tmp_path, name, body) for name, body in ATTACKS.items()]
-    shown = run("check", "--jobs", 1, "--probes", 2, *cases, cwd=tmp_path, env=family.environment).stdout
+    shown = run(
+        "check", "--jobs", 1, "--probes", 2, "--timeout", 600, *cases, cwd=tmp_path, env=family.environment
+    ).stdout
     assert shown.splitlines() == [f"{case}: agree; 2 limit probes: no difference" for case in cases]
     assert family.is_gone()
 

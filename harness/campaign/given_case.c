@@ -64,7 +64,10 @@ static bool compare_probe(const LimitProbe *probe, void *context) {
     specimen.trial.brief = true;
     specimen.change = probe->name;
     Judgement judgement;
+    double start = clock_seconds();
     campaign_compare(probing->campaign, probing->bench, &specimen, 1, &judgement);
+    /* Reducing one finding is not to cost the probes that may show another. */
+    if (judgement.finding && !probing->where) probing->deadline += clock_seconds() - start;
     if (verdict_is_fault(judgement.verdict) && judgement.verdict > probing->gravest.verdict) {
         probing->gravest = judgement;
         g_free(probing->where);

@@ -39,12 +39,18 @@ static size_t prepare(Order *orders, size_t count, GBytes **requests) {
 static size_t run_shared(Executor *executor, Order *orders, size_t count, Outcome *outcomes) {
     g_autofree GBytes **requests = xcalloc(count, sizeof *requests);
     count = prepare(orders, count, requests);
+    Trial trial = orders->trial;
+    /* A runner's first case pays for warming it up. Under a short timeout, one restart would lead to the next. */
+    if (!executor->runner) {
+        trial.timeout += jvm_start_allowance(executor->jvm);
+        count = MIN(count, 1);
+    }
     const char *failure = count ? ensure_runner(executor) : NULL;
     if (failure || !count) {
         outcomes[0] = outcome_empty(failure ? ENDING_NOT_RUN : ENDING_NO_DRIVER, failure);
         return 1;
     }
-    size_t done = runner_run(executor->runner, &orders->trial, requests, count, outcomes);
+    size_t done = runner_run(executor->runner, &trial, requests, count, outcomes);
     for (size_t i = 0; i < done && !executor->ran_out; i++) {
         executor->ran_out = what_ran_out(outcomes[i].text->str, outcomes[i].text->len) != NULL;
     }
