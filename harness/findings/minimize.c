@@ -38,7 +38,9 @@ static bool shows_the_bug(const Search *search, const Suspect *candidate) {
     if (search->guarded && !unexplained) return has_same_key(candidate, &search->original->diagnosis);
     g_autofree char *expected = symptom_of(&search->model);
     g_autofree char *actual = symptom_of(candidate);
-    return g_str_equal(expected, actual);
+    /* One cause has many symptoms, and the original's may take far more code than the plainest. */
+    const Diagnosis *original = &search->original->diagnosis;
+    return g_str_equal(expected, actual) || (original->names_cause && has_same_key(candidate, original));
 }
 
 static void test_once(Share *share) {
