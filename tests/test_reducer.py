@@ -135,6 +135,17 @@ def test_a_named_jvm_supplies_the_values_that_replace_computations(reduce, jvmdi
     assert "with 4 instructions" in result.stdout
 
 
+def test_a_long_chain_of_calls_to_a_failure_goes_in_a_few_tests(reduce, jvmdiff_java, tmp_path):
+    chain = [f"class C{n} {{ static int m(int a) {{ return C{n + 1}.m(a * 3 + {n}) + 1; }} }}" for n in range(100)]
+    source = "class Main { public static void main(String[] a) { System.out.println(C0.m(a.length)); } }"
+    source += 'class C100 { static int m(int a) { throw new Error("MARK"); } }'
+    (tmp_path / "Main.java").write_text(source + "".join(chain))
+    runs = tmp_path / "runs"
+    test = f"echo >>{shlex.quote(str(runs))}; {jvmdiff_java} -cp . Main 2>&1 | grep -q MARK"
+    assert reduce("Main.java", "--oracle", "hotspot", "--jobs", "1", "--test", test).returncode == 0
+    assert len(smallest(tmp_path)) < 300 and len(runs.read_text()) < 150
+
+
 def test_a_file_that_does_not_parse_is_reduced_by_bytes(reduce, marked, tmp_path):
     (marked / "T.class").write_bytes(bytes(range(256)) * 8 + b"MARK" + bytes(3000))
     assert reduce(marked, "--test", MARKED).returncode == 0

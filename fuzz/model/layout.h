@@ -18,7 +18,7 @@ typedef struct {
 const char *layout_code(Arena *arena, Pool *pool, const InsnList *insns, Label label_count, CodeLayout *layout);
 
 static inline int32_t label_offset(const CodeLayout *layout, Label label) {
-    return label <= layout->label_count ? layout->label_offsets[label] : UNBOUND;
+    return layout->label_offsets && label <= layout->label_count ? layout->label_offsets[label] : UNBOUND;
 }
 
 /* The right last two bytes of an invokeinterface or invokedynamic. */

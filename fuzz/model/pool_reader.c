@@ -39,7 +39,7 @@ static const Symbol *read_part_of(PoolReader *reader, uint32_t whole, uint32_t i
 
 static bool read_dynamic(PoolReader *reader, uint32_t index, Symbol *symbol, int depth) {
     const uint8_t *operands = outline_operands(reader->outline, index);
-    if (read_u2(operands) >= reader->bootstraps.count) return false;
+    if (!reader->bootstraps.count || read_u2(operands) >= reader->bootstraps.count) return false;
     const uint8_t *row = reader->outline->bytes.data + reader->bootstraps.items[read_u2(operands)];
     symbol->argument_count = read_u2(row + 2);
     if (symbol->argument_count > HEAVIEST_SYMBOL) return false;

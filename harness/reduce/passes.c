@@ -10,7 +10,7 @@ const Pass isolating_passes[] = {
 /* A blind cut nearly always breaks a real program. These cuts follow what it did. The first two lead it down new paths,
  * and so come while it still has them. */
 const Pass large_program_passes[] = {
-    {"call a method directly", .edit_case = call_directly, .needs = FACTS_COVERAGE, .singly = true},
+    {"call a method directly", .edit_case = call_directly, .needs = FACTS_COVERAGE, .singly = true, .exclusive = true},
     {"empty costly methods", .edit_case = empty_costly_methods, .needs = FACTS_COVERAGE, .singly = true},
     {"empty methods that never run", .edit_case = drop_unreached_methods, .variant = KEEP_ALL, .needs = FACTS_COVERAGE},
     {"drop attributes", .edit_class = drop_attributes},

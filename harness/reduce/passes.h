@@ -15,7 +15,8 @@ typedef struct {
     void (*edit_bytes)(Draft *draft, const Outline *outline, Output *file);
     int variant;
     FactKind needs;
-    bool singly; /* its places are tried one at a time, and only once */
+    bool singly;    /* its places are tried one at a time, and only once */
+    bool exclusive; /* an edit would undo the one before, so the first that is kept ends the pass */
 } Pass;
 
 /* Each ends with a pass that has no name. A round runs them in this order. The second is for a large program alone, and

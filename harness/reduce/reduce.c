@@ -131,7 +131,9 @@ static void run_pass(Reducer *self, const Pass *pass) {
         }
         for (size_t end = survey.places; end > 0 && !self->stopped;) {
             end = fill_batch(self, pass, &survey, end, chosen);
-            if (test_batch(self, pass, &end)) survey_take(&survey, pass, &self->best);
+            if (!test_batch(self, pass, &end)) continue;
+            if (pass->exclusive) break;
+            survey_take(&survey, pass, &self->best);
             end = MIN(end, survey.places);
         }
     }

@@ -3,6 +3,8 @@
 #include "fuzz/model/reader.h"
 #include "fuzz/model/writer.h"
 
+#include <assert.h>
+
 static Draft draft_from(const Draft *base, const Pass *pass, size_t first, size_t end) {
     Draft draft = {.model = base->model,
                    .entry_class = base->entry_class,
@@ -27,6 +29,7 @@ static bool writer_reproduces(CaseHierarchy *hierarchy, const ClassModel *origin
 }
 
 static void run_on_bytes(const Pass *pass, Draft *draft, size_t index) {
+    assert(draft->model.classes.items);
     ClassModel **klass = &draft->model.classes.items[index];
     Outline outline = outline_class(&draft->scratch, (*klass)->verbatim);
     Output file = {0};
