@@ -149,6 +149,13 @@ def test_a_live_oracle_needs_nothing_recorded(conform, cases, floor_mod):
     conform(cases, "--subject", floor_mod, "--oracle", "hotspot:int", "--only", "ints/*", status=1)
 
 
+def test_beside_a_compiler_and_a_live_oracle_each_call_is_made_again(conform, cases, floor_mod, tmp_path):
+    jvms = ["--oracle=hotspot:int", "--subject=hotspot:c1", "--subject", floor_mod]
+    conform(cases, *jvms, "--only=ints/remainder", "--out", tmp_path, status=1)
+    compiled, faulty = json.loads((tmp_path / "conform.json").read_text())["results"]
+    assert (compiled["grade"], faulty["details"].count("but got 'T.run() => int 1'")) == ("passed", 2)
+
+
 def test_a_case_that_never_ends_fails_alone(conform, cases, tmp_path):
     endless = "Top: stack_frame_type same; goto Top; stack_frame_type same; iconst_0"
     (cases / "ints.table").write_text(TABLE.replace("bipush -7; iconst_2; irem", endless))

@@ -52,6 +52,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sighting, sighting_clear)
 
 static bool observe(Bench *bench, const Jvm *jvm, const SuiteCase *entry, Sighting *seen, GError **error) {
     Trial trial = suite_trial(entry);
+    /* What is recorded has no second pass, so only a live oracle can judge one. */
+    trial.twice = bench_panel(bench)->compiles && bench_panel(bench)->oracle;
     seen->outcome = bench_run(bench, jvm, &trial);
     if (bench_ran_out(bench, jvm)) bench_reset(bench);
     if (interrupt_requested()) return fail(error, "interrupted");

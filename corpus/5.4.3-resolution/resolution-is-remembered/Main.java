@@ -75,9 +75,11 @@ public class Main {
             String first = call(user, "make");
             loader.answer = Answer.THE_CLASS;
             String later = String.join(" ", call(user, "make"), call(user, "test"), call(user, "array"));
-            Out.p(answer.name(), first + ", then " + later + ", after " + loader.given);
+            Out.p(answer.name(), first + ", then " + later);
+            Out.p("asked", loader.given.toString());
         }
         Loader loader = new Loader(Answer.NOT_FOUND);
-        Out.p("nulls", call(loader.loadClass("Main$Bystander"), "nulls") + ", after " + loader.given);
+        Out.p("nulls", call(loader.loadClass("Main$Bystander"), "nulls"));
+        Out.p("asked", loader.given.toString());
     }
 }
