@@ -101,6 +101,7 @@ static void describe_failure(char **expected, const Sighting *seen, Result *resu
 static bool grade(const Conformance *conformance, const SuiteCase *entry, const Jvm *jvm, const Sighting *seen,
                   Result *result, GError **error) {
     const char *note = failures_note(conformance->known, jvm->name, entry->name);
+    g_assert(seen->lines);
     bool same = seen->ended && g_strv_equal((const char **)entry->expected, (const char **)seen->lines);
     bool may_choose = seen->ended && !same && jvm->kind != JVM_OWN && !conformance->panel->strict;
     g_autofree char *choice = NULL;

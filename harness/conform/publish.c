@@ -60,9 +60,8 @@ static bool write_json(const GArray *rows, const char *folder, GError **error) {
 
 static char *failures_as_known(const Conformance *conformance, const GArray *rows) {
     GString *text = g_string_new(NULL);
-    const Jvm *jvm = NULL;
     FOREACH_ROW(row, rows) {
-        if (row->jvm != jvm) failures_append_subject(text, (jvm = row->jvm)->name);
+        if (!text->len || row->jvm != row[-1].jvm) failures_append_subject(text, row->jvm->name);
         if (!row->result->details) continue;
         const char *note = failures_note(conformance->known, row->jvm->name, row->entry->name);
         failures_append_case(text, row->entry->name, note ? note : "");

@@ -37,7 +37,7 @@ static char *next_entry(Reader *reader) {
     return g_string_free(entry, false);
 }
 
-static bool bind(GHashTable *map, const char *assignment, GError **error) {
+static bool assign(GHashTable *map, const char *assignment, GError **error) {
     g_auto(GStrv) sides = g_strsplit(assignment, "=", 2);
     if (g_strv_length(sides) < 2)
         return fail(error, "'%.*s' is no NAME = TEXT", (int)strcspn(assignment, "\n"), assignment);
@@ -59,7 +59,7 @@ static bool read_defaults(Reader *reader, GError **error) {
     for (;;) {
         g_autofree char *entry = next_entry(reader);
         if (!entry) return true;
-        if (!bind(reader->defaults, entry, error)) return false;
+        if (!assign(reader->defaults, entry, error)) return false;
     }
 }
 
@@ -126,7 +126,7 @@ static bool read_row(Reader *reader, char **columns, const char *entry, GError *
         const char *column = *columns ? *columns++ : NULL;
         if (!*g_strstrip(*cell)) continue;
         if (column) g_hash_table_replace(row, g_strdup(column), g_strdup(*cell));
-        if (!column && !bind(row, *cell, error)) return false;
+        if (!column && !assign(row, *cell, error)) return false;
     }
     if (!add_versions(reader, &(Bindings){row, reader->defaults, used}, error)) return false;
     GHashTableIter names;
@@ -180,9 +180,9 @@ GArray *table_expand(char **lines, GError **error) {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GArray) cases = g_array_new(false, false, sizeof(TableCase));
     g_array_set_clear_func(cases, table_case_clear);
-    bind(defaults, "version = 61", NULL);
-    bind(defaults, "choice =", NULL);
-    bind(defaults, "instead =", NULL);
+    assign(defaults, "version = 61", NULL);
+    assign(defaults, "choice =", NULL);
+    assign(defaults, "instead =", NULL);
     Reader reader = {.lines = lines, .templates = templates, .defaults = defaults, .cases = cases, .names = names};
     while (lines[reader.next]) {
         if (read_block(&reader, error)) continue;
