@@ -10,7 +10,7 @@ vm=$build/bin/jvmdiff-java
 make -s build/bin/jvmdiff
 # A runner is killed, and never exits, so the counters have to live in the file itself (%c).
 make -s BUILD=build/coverage build/coverage/bin/jvmdiff-java \
-  CFLAGS='-O1 -fprofile-instr-generate -fcoverage-mapping -mllvm -runtime-counter-relocation'
+  CFLAGS='-O1 -DFEW_SEQUENCES= -Qunused-arguments -fprofile-instr-generate -fcoverage-mapping -mllvm -runtime-counter-relocation'
 rm -rf "$build/run"
 mkdir -p "$build/run"
 subject=$(printf '%q ' env "LLVM_PROFILE_FILE=$build/run/%c%m.profraw" "$vm" -Xss8m)

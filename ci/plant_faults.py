@@ -1,10 +1,8 @@
 #!/usr/bin/env python3
 """Plants mechanical faults in a scratch copy of the VM, one at a time, and counts those that a campaign catches.
 
-Each fault first gets a short campaign of its own, which stops at the first finding. Those that survive share one
-campaign of full length, and each counts as caught if it alone reproduces one of that campaign's findings. Likewise, a
-miss is known to change behaviour if it alone fails a case of the conformance suite. The other misses are listed too,
-as some of them may.
+Each campaign stops at its first finding. A fault that it misses is known to change behaviour if the conformance suite
+then fails. The other misses are listed too, as some of them may.
 """
 
 import argparse
@@ -21,12 +19,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parent.parent
 JVMDIFF, LAUNCHER, LIBRARY = "bin/jvmdiff", "bin/jvmdiff-java", "lib/jvmdiff/libjvm.so"
 GOAL = 0.95
-SHORT_CAMPAIGN = 3000  # cases
 BOOT_CPU_SECONDS = 3
 
 REPLACEMENTS = {
@@ -37,7 +33,7 @@ NOT_CODE = re.compile(r"/\*.*?\*/|\"(?:\\.|[^\"\\])*\"|'(?:\\.|[^'\\])*'|^#[^\n]
 OPERATOR = re.compile(r"(?<= )(==|!=|<=?|>=?)(?= )|(?<= )[+-] 1\b")
 CHECK = re.compile(r"\bif \((?P<condition>[^;{]*?)\)\s+(\{\s+)?(return|goto|throw_|fail|reject)")
 
-NO_START, CAUGHT, CAUGHT_LATER, MISSED, UNSEEN = "does not start", "caught", "caught later", "MISSED", "no change seen"
+NO_START, CAUGHT, MISSED, UNSEEN = "does not start", "caught", "MISSED", "no change seen"
 
 
 @dataclass(frozen=True)
@@ -73,7 +69,7 @@ def faults_in(root: Path, path: Path) -> Iterator[Fault]:
 
 
 def shuffled_faults(root: Path, seed: int) -> Iterator[Fault]:
-    """Takes the parts in turn. No two faults overlap or share a line, so that any can be planted together."""
+    """Takes the parts in turn. No two faults share a line."""
     parts = []
     for row in (root / "ci/vm-parts.txt").read_text().splitlines():
         if not row.startswith("#"):
@@ -118,20 +114,17 @@ class Nursery:
         ]
         return subprocess.run([*command, f"build/{LIBRARY}"], capture_output=True, text=True)
 
-    def grow(self, faults: list[Fault]) -> Path | None:
-        """Returns a VM with the faults, or None if they do not compile or change no machine code."""
-        build = self.folder / "build"
-        shutil.copytree(self.sound, build, ignore=shutil.ignore_patterns("fuzz", "check", "conform"))
-        originals = {self.folder / fault.path: (fault.source, (self.folder / fault.path).stat()) for fault in faults}
-        for fault in sorted(faults, key=lambda fault: -fault.start):
-            (self.folder / fault.path).write_text(fault.apply((self.folder / fault.path).read_text()))
+    def grow(self, fault: Fault) -> Path | None:
+        """Returns a VM with the fault, or None if that does not compile or changes no machine code."""
+        build, path = self.folder / "build", self.folder / fault.path
+        shutil.rmtree(build, ignore_errors=True)
+        shutil.copytree(self.sound, build)
+        status = path.stat()
+        path.write_text(fault.apply(fault.source))
         differs = not self._make().returncode and (build / LIBRARY).read_bytes() != (self.sound / LIBRARY).read_bytes()
-        for path, (source, status) in originals.items():
-            path.write_text(source)
-            os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
-        shutil.rmtree(build / "obj")
-        vm = build.replace(tempfile.mkdtemp(dir=self.folder))
-        return vm if differs else None
+        path.write_text(fault.source)
+        os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+        return build if differs else None
 
 
 def fails(*command: str | Path) -> bool:
@@ -142,76 +135,40 @@ def starts(vm: Path) -> bool:
     return not fails("timeout", "-s", "KILL", "60", "prlimit", f"--cpu={BOOT_CPU_SECONDS}", vm / LAUNCHER, "-version")
 
 
-def compare(vm: Path, command: str, *arguments: str | Path) -> list[str | Path]:
-    return [vm / JVMDIFF, command, "--out", vm / command, "--subject", "vm", "--subject", "vm:plain", *arguments]
-
-
-def campaign(vm: Path, options: argparse.Namespace, *arguments: str) -> list[str | Path]:
-    return compare(vm, "fuzz", "--seed", str(options.seed), "--reduce-time", "0.1", *arguments, *options.fuzz_options)
-
-
-def short_campaign_notices(vm: Path, options: argparse.Namespace) -> bool:
-    command = campaign(vm, options, "--cases", str(SHORT_CAMPAIGN), "--time", options.time)
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
+def campaign_notices(vm: Path, options: argparse.Namespace) -> bool:
+    out = Path(tempfile.mkdtemp(dir=vm.parent))
+    command = [str(vm / JVMDIFF), "fuzz", "--out", str(out), "--subject", "vm", "--subject", "vm:plain"]
+    command += ["--seed", str(options.seed), "--reduce-time", "0.1"]
+    command += ["--cases", options.cases] if options.cases else ["--time", options.time]
+    with subprocess.Popen(command + options.fuzz_options, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
         while run.poll() is None:
-            if any(vm.glob("fuzz/findings/*/finding.json")):
+            if any(out.glob("findings/*/finding.json")):
                 run.kill()
             time.sleep(0.1)
     return run.returncode != 0
 
 
-def findings_of_full_campaign(vm: Path, options: argparse.Namespace) -> list[Path]:
-    fails(*campaign(vm, options, *(["--cases", options.cases] if options.cases else ["--time", options.time])))
-    return sorted(vm.glob("fuzz/findings/*/original"))
+def suite_notices(vm: Path) -> bool:
+    return fails(vm / JVMDIFF, "conform", vm.parent / "corpus")
 
 
-def failures_of_suite(vm: Path, only: list[str] | None = None) -> list[str]:
-    """Runs all of it, or the named cases."""
-    if only == []:
-        return []
-    filters = [word for name in only or [] for word in ("--only", name)]
-    fails(vm / JVMDIFF, "conform", "--out", vm / "conform", *filters, vm.parent / "corpus")
-    cases = ElementTree.parse(vm / "conform/junit.xml").iter("testcase")
-    return [case.attrib["name"] for case in cases if case.find("failure") is not None]
+def judge(vm: Path, options: argparse.Namespace) -> str:
+    if not starts(vm):
+        return NO_START
+    return CAUGHT if campaign_notices(vm, options) else MISSED if suite_notices(vm) else UNSEEN
 
 
-def judge_survivors(
-    nursery: Nursery, survivors: dict[Fault, Path], options: argparse.Namespace
-) -> Iterator[tuple[Fault, str]]:
-    together = nursery.grow(list(survivors))
-    if not together:
-        return
-    found = findings_of_full_campaign(together, options)
-    found = [case for case in found if not fails(*compare(nursery.sound, "check", case))]
-    failures = failures_of_suite(together)
-    failures = sorted(set(failures) - set(failures_of_suite(nursery.sound, failures)))
-    for fault, vm in survivors.items():
-        if found and fails(*compare(vm, "check", *found)):
-            yield fault, CAUGHT_LATER
-        else:
-            yield fault, MISSED if set(failures_of_suite(vm, failures)) & set(failures) else UNSEEN
-
-
-def judge(nursery: Nursery, options: argparse.Namespace) -> Iterator[tuple[Fault, str]]:
-    survivors: dict[Fault, Path] = {}
-    chosen = (fault for fault in shuffled_faults(nursery.folder, options.seed) if re.search(options.only, str(fault)))
-    grown = ((fault, nursery.grow([fault])) for fault in chosen)
-    for fault, vm in islice(((fault, vm) for fault, vm in grown if vm), options.count):
-        if not starts(vm):
-            yield fault, NO_START
-        elif short_campaign_notices(vm, options):
-            yield fault, CAUGHT
-        else:
-            survivors[fault] = vm
-            print(f"{'survives':15}{fault}", file=sys.stderr, flush=True)
-    yield from judge_survivors(nursery, survivors, options)
+def faulty_vms(nursery: Nursery, options: argparse.Namespace) -> Iterator[tuple[Fault, Path]]:
+    for fault in shuffled_faults(nursery.folder, options.seed):
+        if re.search(options.only, str(fault)) and (vm := nursery.grow(fault)):
+            yield fault, vm
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=100, help="faults to plant (default: 100)")
-    parser.add_argument("--time", default="60", help="seconds for the full campaign (default: 60)")
-    parser.add_argument("--cases", help="its length in cases instead, which suits a busy machine")
+    parser.add_argument("--time", default="60", help="seconds for each campaign (default: 60)")
+    parser.add_argument("--cases", help="their length in cases instead, which suits a busy machine")
     parser.add_argument("--only", default="", metavar="REGEX", help="plant only faults whose printed line matches")
     parser.add_argument("--seed", type=int, default=1, help="chooses the faults and the cases (default: 1)")
     parser.add_argument("fuzz_options", nargs="*", help="after --, further options for jvmdiff fuzz")
@@ -220,12 +177,13 @@ def main() -> int:
     verdicts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory(prefix="jvmdiff-faults-") as folder:
         nursery = Nursery(Path(folder))
-        if short_campaign_notices(nursery.sound, options):
-            sys.exit("plant_faults: the VM fails a campaign with no fault planted")
-        for fault, verdict in judge(nursery, options):
+        if judge(nursery.sound, options) != UNSEEN:
+            sys.exit("plant_faults: the VM fails a campaign or the conformance suite with no fault planted")
+        for fault, vm in islice(faulty_vms(nursery, options), options.count):
+            verdict = judge(vm, options)
             print(f"{verdict:15}{fault}", flush=True)
             verdicts[verdict] += 1
-    caught = verdicts[NO_START] + verdicts[CAUGHT] + verdicts[CAUGHT_LATER]
+    caught = verdicts[NO_START] + verdicts[CAUGHT]
     share = caught / max(caught + verdicts[MISSED], 1)
     print(", ".join(f"{verdict}: {count}" for verdict, count in verdicts.most_common()))
     print(f"caught {caught} of {verdicts.total()} faults, {share:.0%} of those that are known to change behaviour")
