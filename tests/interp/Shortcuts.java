@@ -8,7 +8,8 @@ public class Shortcuts {
 
     static final Integer[] INTS = {0, 1, -1, 2, 7, -8, 9, 10, 31, 32, 65, 99, -100, 1000, Integer.MAX_VALUE, Integer.MIN_VALUE};
     static final Long[] LONGS = {0L, 1L, -1L, 64L, -1023L, 1L << 32, 999_999_999_999_999_999L, 1_000_000_000_000_000_000L, Long.MAX_VALUE, Long.MIN_VALUE};
-    static final Double[] REALS = {0.0, -0.0, 1.0, -1.0, 2.0, 0.5, -2.5, 1e300, Double.MIN_VALUE, 1 / 0.0, -1 / 0.0, Double.NaN};
+    static final Double[] REALS = {0.0, -0.0, 1.0, -1.0, 2.0, 0.5, -2.5, 1e300, Double.MIN_VALUE, 1 / 0.0, -1 / 0.0, Double.NaN,
+            Double.longBitsToDouble(0x7ff0000000000001L)};
     static final Integer[] INDEXES = {-1, 0, 1, 3, 5, 6, Integer.MAX_VALUE, Integer.MIN_VALUE};
     static final Integer[] CHARACTERS = {0, (int) 'a', (int) 'c', 0xe9, 0x161, 0x20ac, -1, 0x1f600};
     static final String[] TEXTS = {null, "", "\0", "a", "abcab", "abd", "ab", "caf\u00e9", "\u00ac ", "\u20ac", "ab\u20ac\ud83d\ude00"};

@@ -102,6 +102,13 @@ typedef struct {
     uint32_t offset, index;
 } Landing;
 
+/* A lazy operand that stands for a local, at an instruction past a merge of paths. Another path may leave that local
+ * unusable, and then only the operand says that it holds a reference. */
+typedef struct {
+    uint32_t index;
+    uint16_t operand, local;
+} Alias;
+
 /* A value, unless the leaf declined. */
 typedef struct {
     uint64_t bits;
@@ -120,7 +127,8 @@ struct Routine {
     const Landing *landings; /* by rising offset */
     const SlotKinds *kinds;  /* NULL until a collection needs it */
     ReferenceMap **maps;     /* likewise; by instruction */
-    uint32_t length, landing_count;
+    const Alias *aliases;    /* by rising index */
+    uint32_t length, landing_count, alias_count;
     uint32_t stack_slots;                   /* what the code was computed to need */
     uint32_t reached_stack, reached_locals; /* the most that plain mode has seen in use */
     bool plain, has_subroutines, uses_monitors;

@@ -56,6 +56,11 @@ static ReferenceMap *make_map(Arena *arena, Activation activation) {
         slots += activation_kinds(activation, kinds);
     else
         argument_kinds(activation.method, kinds);
+    uint32_t index = (uint32_t)(activation.pc - routine->code);
+    for (const Alias *alias = routine->aliases;
+         alias < routine->aliases + routine->alias_count && alias->index <= index; alias++)
+        if (alias->index == index && kinds[locals + alias->operand] == SLOT_REFERENCE)
+            kinds[alias->local] = SLOT_REFERENCE;
     for (uint32_t i = 0; i < slots; i++) {
         if (i >= locals && i - locals < LAZY_LIMIT && (position->lazy >> (i - locals) & 1)) kinds[i] = SLOT_UNUSABLE;
         count += kinds[i] == SLOT_REFERENCE;

@@ -17,9 +17,10 @@ FROM_LIBM(ceil)
 FROM_LIBM(rint)
 FROM_LIBM(sqrt)
 
-/* C makes 1 of these. */
+/* C makes 1 of one to any power, and NaN of a signalling NaN to the power of zero. */
 LEAF(math_pow) {
     double base = arguments[0].d, exponent = arguments[2].d;
+    if (exponent == 0) return give_double(1);
     if (exponent == 2) return give_double(base * base);
     return give_double(fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent));
 }

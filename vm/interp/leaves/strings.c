@@ -8,10 +8,10 @@ typedef struct {
     bool is_latin1;
 } Text;
 
-/* Null is not Latin-1, so that a leaf which needs that declines both alike. */
+/* Null, and a string that no constructor has filled, have no bytes and are not Latin-1. */
 static Text text_of(const Object *string) {
-    if (!string) return (Text){0};
-    const Object *value = get_ref(string, vm.known.String_value);
+    const Object *value = string ? get_ref(string, vm.known.String_value) : NULL;
+    if (UNLIKELY(!value)) return (Text){0};
     uint8_t coder = FIELD_AT(uint8_t, string, vm.known.String_coder);
     return (Text){ELEMENTS(uint8_t, value), value->length >> coder, !coder};
 }
@@ -20,7 +20,10 @@ static uint16_t character_at(Text text, int32_t index) {
     return text.is_latin1 ? text.bytes[index] : ((const uint16_t *)text.bytes)[index];
 }
 
-LEAF(length) { return give_integer(text_of(arguments[0].ref).length); }
+LEAF(length) {
+    Text text = text_of(arguments[0].ref);
+    return text.bytes ? give_integer(text.length) : DECLINED;
+}
 
 LEAF(char_at) {
     Text text = text_of(arguments[0].ref);
@@ -32,6 +35,7 @@ LEAF(equals) {
     const Object *self = arguments[0].ref, *other = arguments[1].ref;
     if (self == other || !other || other->klass != self->klass) return give_integer(self == other);
     Text a = text_of(self), b = text_of(other);
+    if (!a.bytes || !b.bytes) return DECLINED;
     return give_integer(a.length == b.length && a.is_latin1 == b.is_latin1 &&
                         memcmp(a.bytes, b.bytes, (size_t)a.length << !a.is_latin1) == 0);
 }
@@ -48,8 +52,8 @@ LEAF(hash_code) {
 }
 
 LEAF(compare_to) {
-    if (!arguments[1].ref) return DECLINED;
     Text a = text_of(arguments[0].ref), b = text_of(arguments[1].ref);
+    if (!a.bytes || !b.bytes) return DECLINED;
     for (int32_t i = 0; i < a.length && i < b.length; i++)
         if (character_at(a, i) != character_at(b, i)) return give_integer(character_at(a, i) - character_at(b, i));
     return give_integer(a.length - b.length);
@@ -169,7 +173,7 @@ const LeafEntry coding_leaves[] = {{"hasNegatives", "([BII)Z", has_negatives}, {
 static LeafResult append(Object *builder, Text text) {
     Object *value = get_ref(builder, vm.known.AbstractStringBuilder_value);
     int32_t *count = &FIELD_AT(int32_t, builder, vm.known.AbstractStringBuilder_count);
-    if (!text.is_latin1 || FIELD_AT(uint8_t, builder, vm.known.AbstractStringBuilder_coder) ||
+    if (!value || !text.is_latin1 || FIELD_AT(uint8_t, builder, vm.known.AbstractStringBuilder_coder) ||
         !array_has_range(value, *count, text.length))
         return DECLINED;
     memcpy(ELEMENTS(uint8_t, value) + *count, text.bytes, (size_t)text.length);

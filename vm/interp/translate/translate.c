@@ -18,6 +18,7 @@ static void translate_goto(Translator *t, const Instruction *jump) {
     uint32_t next = (uint32_t)jump->target;
     while (t->falls && (tail.kind == TAIL_CLOSED || (tail.kind == TAIL_STORE && next != tail.end))) {
         Instruction instruction = instruction_at(t, t->offset = next);
+        t->merged |= t->lazy;
         next = translate_instruction(t, &instruction);
     }
     t->copying_tail = false;
@@ -109,6 +110,7 @@ static void translate_code(Translator *t, const Code *code, const Depths *depths
     for (uint32_t offset = 0; offset < code->code.length;) {
         const DepthPoint *point = &depths->points[offset];
         t->offset = offset;
+        t->merged |= point->joined && t->lazy;
         if (point->reached && t->marks[offset]) start_block(t, point->depth);
         if (!point->reached || !t->falls) {
             offset++;

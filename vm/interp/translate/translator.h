@@ -38,6 +38,7 @@ typedef struct {
     VEC(Insn) insns;
     VEC(Position) positions;
     VEC(Landing) landings;
+    VEC(Alias) aliases;
     VEC(Jump) jumps;
     uint8_t *marks;
     uint32_t *labels;    /* the instruction at each marked offset */
@@ -51,6 +52,7 @@ typedef struct {
     uint32_t depth, lazy_limit;
     uint32_t lazy; /* a bit for each of `operands` that is in use */
     Operand operands[LAZY_LIMIT];
+    bool merged; /* some of them may have come past a merge of paths */
     struct {
         int32_t cached, held;
     } registers[ACC_COUNT]; /* the slots that they repeat */
