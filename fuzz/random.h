@@ -19,7 +19,9 @@ static inline uint64_t random_bits(Random *random) {
 }
 
 /* From 0 to limit - 1. `limit` is below 2^31. */
-static inline int random_below(Random *random, size_t limit) { return (int)((random_bits(random) >> 32) * limit >> 32); }
+static inline int random_below(Random *random, size_t limit) {
+    return (int)((random_bits(random) >> 32) * limit >> 32);
+}
 
 /* From `low` to `high`, both included. */
 static inline int random_between(Random *random, int low, int high) {

@@ -32,6 +32,13 @@ def test_shortcuts_give_hotspots_results_and_exceptions(java, jvmdiff_java, shor
         assert output_of(jvmdiff_java, *mode, *shortcuts).splitlines() == expected.splitlines(), mode
 
 
+def test_the_presets_agree_on_the_last_place_of_inexact_functions(jvmdiff, tmp_path):
+    calls = " + ' ' + ".join(f'"" + Math.{name}(i / 7.0)' for name in "sin cos tan exp log log10".split())
+    body = f"for (int i = 1; i < 300; i++) System.out.println({calls} + ' ' + Math.pow(i, 1.1));"
+    (tmp_path / "Main.java").write_text(f"public class Main {{ public static void main(String[] a) {{ {body} }} }}")
+    assert "agree" in output_of(jvmdiff, "check", tmp_path / "Main.java", "--out", tmp_path / "out")
+
+
 def test_arithmetic_and_getters_need_no_call(profile):
     steps = set(re.findall(r"\t(\w+?)(?:_[SAI]+)?:[01]:[1-9]", profile))
     assert steps >= {"dsqrt", "iabs", "fmin", "lmax", "iror", "irem_by_power", "ldiv_by", "get_direct_C", "skip_call"}

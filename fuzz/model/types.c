@@ -7,7 +7,8 @@
 static InsnTypes types_at(const MethodFrames *frames, uint32_t offset, uint16_t local) {
     TypeFrame frame;
     if (!frames_operands_at(frames, offset, local, &frame)) return (InsnTypes){.offset = offset};
-    return (InsnTypes){true, offset, frame.stack_count, frame.stack, frame.local_count ? *frame.locals : (FrameItem){0}};
+    return (InsnTypes){true, offset, frame.stack_count, frame.stack,
+                       frame.local_count ? *frame.locals : (FrameItem){0}};
 }
 
 bool code_types(Arena *arena, CaseHierarchy *hierarchy, const ClassModel *klass, const MemberModel *method,
@@ -46,7 +47,8 @@ uint32_t insn_pops(const Insn *insn) {
     if (!insn_is_real(insn)) return 0;
     uint32_t fixed = opcode_slots[insn->opcode].pops;
     if (insn->opcode == OP_multianewarray) return (uint8_t)insn->value;
-    if (insn->opcode == OP_putstatic || insn->opcode == OP_putfield) return fixed + type_slots(*insn->symbol->descriptor);
+    if (insn->opcode == OP_putstatic || insn->opcode == OP_putfield)
+        return fixed + type_slots(*insn->symbol->descriptor);
     return insn_is_call(insn) ? fixed + descriptor_argument_slots(insn->symbol->descriptor) : fixed;
 }
 

@@ -12,7 +12,8 @@ typedef struct {
 } InsnTypes;
 
 typedef struct {
-    /* By index in the list, and an unreached one for its end. A label has those of the instruction that it stands at. */
+    /* By index in the list, and an unreached one for its end. A label has those of the instruction that it stands at.
+     */
     const InsnTypes *before;
     uint32_t max_stack, max_locals; /* what the code needs */
 } CodeTypes;

@@ -47,7 +47,7 @@ static char *preset_command_line(const Preset *preset, bool among_presets) {
         g_str_has_prefix(preset->name, CHECKED_SUBJECT) ? "lib/jvmdiff/checked/bin/jvmdiff-java" : "bin/jvmdiff-java";
     g_autofree char *program = hotspot ? g_strdup(JDK_HOME "/bin/java") : installed_path(own);
     g_autofree char *quoted = g_shell_quote(program);
-    return g_strjoin(" ", quoted, preset->flags, hotspot && among_presets ? EXACT_MATH : NULL, NULL);
+    return g_strjoin(" ", quoted, preset->flags, among_presets ? EXACT_MATH : NULL, NULL);
 }
 
 /* A JVM runs in a scratch folder, so a relative path among its arguments (`sh run.sh`, `-javaagent:a.jar`) is made

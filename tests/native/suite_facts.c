@@ -26,9 +26,9 @@ static void report(const SuiteCase *entry, ClassPath *jdk) {
     PathClass *klass = class_path_load(&path, TABLE_CLASS, &error);
     bool linked = klass && class_path_link(klass, &error);
     g_autofree char *expected = entry->expected ? g_strjoinv("\n", entry->expected) : NULL;
-    g_autoptr(json_t) facts = json_pack("{ss ss? so ss?}", "name", entry->name, "expected", expected, "opcodes",
-                                        linked ? opcodes_in(class_path_file(klass)) : json_array(), "rule",
-                                        linked ? NULL : error.rule);
+    g_autoptr(json_t) facts =
+        json_pack("{ss ss? so ss?}", "name", entry->name, "expected", expected, "opcodes",
+                  linked ? opcodes_in(class_path_file(klass)) : json_array(), "rule", linked ? NULL : error.rule);
     json_dumpf(facts, stdout, 0);
     putchar('\n');
     class_path_free(&path);

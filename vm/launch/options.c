@@ -171,6 +171,7 @@ static const struct {
 } switches[] = {
     {"-Xplain", &vm.options.plain},
     {"-Xtrace-registers", &vm.options.trace.registers},
+    {"-XX:-UseLibmIntrinsic", &vm.options.strict_math},
     {"-XX:+DisableExplicitGC", &vm.options.ignores_explicit_gc},
     {"--enable-preview", &vm.options.preview},
     {"-verbose", &vm.options.log_classes},

@@ -39,7 +39,8 @@ typedef struct {
     const char *boot_append;   /* -Xbootclasspath/a, or NULL */
     VEC(const char *) patches; /* the values of --patch-module */
     bool preview, verify_none, verify_all, terse_null_messages, log_classes, ignores_explicit_gc;
-    bool plain; /* one step for each bytecode, with checked limits */
+    bool plain;       /* one step for each bytecode, with checked limits */
+    bool strict_math; /* Math gives the results of StrictMath */
     TraceOptions trace;
     const char *profile_file; /* or NULL */
     uint32_t gc_stride;

@@ -29,14 +29,12 @@ LEAF(math_fma) { return give_double(fma(arguments[0].d, arguments[2].d, argument
 LEAF(math_fmaf) { return give_integer((Slot){.f = fmaf(arguments[0].f, arguments[1].f, arguments[2].f)}.i); }
 LEAF(multiply_high) { return give_integer((int64_t)((__int128)arguments[0].j * arguments[2].j >> 64)); }
 
+const LeafEntry inexact_leaves[] = {
+    {"sin", "", math_sin}, {"cos", "", math_cos},     {"tan", "", math_tan}, {"exp", "", math_exp},
+    {"log", "", math_log}, {"log10", "", math_log10}, {"pow", "", math_pow}, {0},
+};
+
 const LeafEntry math_leaves[] = {
-    {"sin", "", math_sin},
-    {"cos", "", math_cos},
-    {"tan", "", math_tan},
-    {"exp", "", math_exp},
-    {"log", "", math_log},
-    {"log10", "", math_log10},
-    {"pow", "", math_pow},
     {"floor", "", math_floor},
     {"ceil", "", math_ceil},
     {"rint", "", math_rint},
