@@ -102,6 +102,7 @@ def test_cases_with_loaders_both_keep_and_break_loading_constraints():
     cases = [case for case in survey(1200, "hotspot", version=61) if "loaders" in case["features"]]
     results = [line for case in cases if case["valid"] for line in call_lines(case)]
     assert 0 < sum(line.startswith("throws java.lang.LinkageError") for line in results) < results.count("void")
+    assert not [line for line in results if re.match(r"throws java.lang.NoClassDefFoundError at \w+\.define", line)]
 
 
 def test_with_puts_a_feature_in_every_case(tmp_path):

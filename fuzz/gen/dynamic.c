@@ -126,7 +126,7 @@ static Builder start_bootstrap(Body *entry, const char *descriptor, const Symbol
     emit_log(program, &code);
     bool reenters = CHANCE(program, 10);
     if (reenters) emit_reentry(entry, &code);
-    if (allows(program, FEATURE_EXCEPTIONS) && CHANCE(program, reenters ? 50 : 10)) {
+    if (allows(program, FEATURE_EXCEPTIONS) && CHANCE(program, reenters ? 50 : 20)) {
         Label fine = new_label(&code);
         emit_load_log(program, &code);
         emit_int(&code, 1);
@@ -246,7 +246,7 @@ static const Symbol *make_dynamic_constant(Body *entry, const Type *type, int de
 
 /* Two instructions that share a dynamic constant resolve it once. */
 static const Type *write_dynamic_constant(Body *body) {
-    const Type *type = CHANCE(body, 20) ? &string_type : pick_primitive_type(body->program);
+    const Type *type = CHANCE(body, 40) ? &string_type : pick_primitive_type(body->program);
     const Symbol *constant = make_dynamic_constant(body, type, 0);
     if (CHANCE(body, 30)) {
         emit_ldc(body->code, constant);

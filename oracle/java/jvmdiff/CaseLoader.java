@@ -13,8 +13,9 @@ final class CaseLoader extends ClassLoader {
         files.put(name, file);
     }
 
+    /** A loader that the case itself makes asks its parent by this method, and not by the public one. */
     @Override
-    public Class<?> loadClass(String name) throws ClassNotFoundException {
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
         byte[] file = files.get(name);
         if (file != null) {
             Class<?> defined = findLoadedClass(name);
