@@ -50,14 +50,14 @@ def workloads(folder: Path, patterns: list[str], size: int) -> Iterator[Workload
 
 def best_runs(commands: list[list[str]], workload: Workload, repeats: int) -> list[Run]:
     """The commands take turns, so that a change in the machine's load falls on all of them."""
-    rounds = []
+    rounds: list[list[Run]] = []
     for _ in range(repeats * workload.repeats):
         with tempfile.TemporaryDirectory() as scratch:
             rounds.append([run(each + workload.arguments, Path(scratch, str(i))) for i, each in enumerate(commands)])
         for each in rounds[-1][1:]:
             if problem := fault(rounds[-1][0], each):
                 sys.exit(f"{workload.name}: {problem}")
-    return [min(runs, key=lambda each: each.seconds) for runs in zip(*rounds)]
+    return [min((runs[i] for runs in rounds), key=lambda each: each.seconds) for i in range(len(commands))]
 
 
 def main() -> None:
