@@ -19,6 +19,14 @@ bool write_file(const char *folder, const char *name, Bytes bytes, GError **erro
                                     G_FILE_SET_CONTENTS_NONE, 0666, error);
 }
 
+/* GLib's message names its temporary file, and ends with the system's reason. */
+bool replace_file(const char *path, const char *contents, gssize length, GError **error) {
+    g_autoptr(GError) problem = NULL;
+    if (g_file_set_contents(path, contents, length, &problem)) return true;
+    const char *reason = g_strrstr(problem->message, ": ");
+    return fail(error, "cannot write %s%s", path, reason ? reason : "");
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
     (void)remove(path);
     return 0;

@@ -8,6 +8,8 @@
 bool make_folder(const char *path, GError **error);
 /* Writes `folder/name` in place, making the folders on the way. */
 bool write_file(const char *folder, const char *name, Bytes bytes, GError **error);
+/* Writes a file atomically. A negative `length` means up to the NUL. */
+bool replace_file(const char *path, const char *contents, gssize length, GError **error);
 /* Removes whatever it can of a tree, and follows no link. */
 void remove_tree(const char *path);
 /* The names in a folder, in byte order. Returns NULL on failure. */

@@ -23,7 +23,7 @@ THREE_FAULTS = {
     "fcmpl=fcmpg": "wrong result of fcmpl",
     "max_stack": "wrong check of max_stack",
 }
-PROGRESS = re.compile(r"\d+ cases, \d+ a second")
+PROGRESS = re.compile(r"\d+ cases?, \d+ a second")
 # Only a test that has gone wrong waits this long.
 PATIENCE_SECONDS = 600
 

@@ -76,6 +76,28 @@ def test_a_truncated_or_empty_class_is_refused_alike_on_both_sides(write):
     assert verdicts("check", *cases) == dict.fromkeys(cases, "agree")
 
 
+def test_agreement_on_a_case_that_is_only_refused_says_so(write):
+    sound = handmade(RETURN)
+    program = "public class Main { public static void main(String[] a) { throw new NoClassDefFoundError(); } }"
+    expected = {
+        write("sound/T.class", sound): "agree",
+        write("cut/T.class", sound[:-9]): "agree: both refuse it with ClassFormatError",
+        write(
+            "new/T.class", sound[:7] + b"\x41" + sound[8:]
+        ): "agree: both refuse it with UnsupportedClassVersionError",
+        write("Main.java", program): "agree: both end with an uncaught NoClassDefFoundError",
+    }
+    shown = run("check", "--probes", 0, *expected).stdout
+    assert dict(line.split(": ", 1) for line in shown.splitlines()) == expected
+
+
+def test_a_run_without_a_conclusive_case_fails_whatever_its_probes_show(write):
+    program = "class Clock { public static void main(String[] a) { System.out.println(System.nanoTime()); } }"
+    ran = run("check", "--probes", 1, write("Clock.java", program), status=2)
+    assert "inconclusive (nondeterministic); 1 limit probe: no difference" in ran.stdout
+    assert "every case was inconclusive" in ran.stderr
+
+
 def test_a_programs_wrong_output_is_reduced_and_explained(write, tmp_path):
     source = "public class Main { public static void main(String[] a) { System.out.println((a.length - 7) % 3); } }"
     run("check", write("Main.java", source), "--subject", faulty(FLOOR_MOD), status=1)
@@ -101,7 +123,7 @@ def test_what_differs_from_run_to_run_is_no_finding(write, tmp_path):
         write("Hash.java", f"class Hash {{ {program} }}"),
     ]
     shown = run("check", "--probes", 0, "--out", "out", *cases).stdout
-    assert "Clock.java: agree, without 1 members that vary" in shown
+    assert "Clock.java: agree, without 1 member that varies" in shown
     assert "Hash.java: inconclusive (nondeterministic)" in shown
     assert summary(tmp_path / "out")["findings"] == 0
 

@@ -132,6 +132,7 @@ def test_names_stay_text(frames_of):
             "with a stack of 1, and another path with 0",
         ),
         ("notes.txt", b"no archive, though long enough for one", "Not a zip archive"),
+        ("Main.java", b"class Main {}", "Main.java is source; compile it"),
         ("jrt:/no.such.module", None, "holds no classes"),
     ],
 )

@@ -99,6 +99,7 @@ def test_a_terminal_shows_live_progress_on_one_line(tmp_path):
         (["--shard", "5/4"], "--shard takes I/N"),
         (["--engine", "honggfuzz"], "there is no engine 'honggfuzz'"),
         (["--without", "wings"], "wings"),
+        (["--with", "invokedynamic", "--class-version", 49], "needs a --class-version from 51 to 61, not 49"),
         (["--frobnicate"], "--frobnicate: unknown option"),
         (["stray"], "takes only options"),
     ],
@@ -108,10 +109,16 @@ def test_what_cannot_be_done_is_refused_in_one_line(tmp_path, arguments, cause):
     assert cause in refusal("fuzz", *arguments, cwd=tmp_path)
 
 
+def test_a_missing_corpus_leaves_no_run_behind(tmp_path):
+    assert "cannot read the corpus nope" in refusal("fuzz", "--corpus", "nope", cwd=tmp_path)
+    assert not any(tmp_path.iterdir())
+
+
 def test_every_command_has_help_with_examples():
     assert re.fullmatch(r"jvmdiff \d+\.\d+\.\d+\n", run("--version").stdout)
     commands = re.findall(r"^  (\w+) ", run("--help").stdout.split("\n\n")[2], re.MULTILINE)
     assert {"fuzz", "check", "reduce", "gen", "frames", "conform", "triage", "merge", "doctor"} <= set(commands)
+    assert not re.search(r"^  \w+ +[a-z]", run("--help").stdout.split("\n\n")[2], re.MULTILINE)
     for command in commands:
         assert f"  jvmdiff {command}" in run(command, "--help").stdout.split("Examples:\n")[1]
     assert "no command 'fuzzz'" in refusal("fuzzz")

@@ -81,7 +81,8 @@ def test_a_program_cannot_write_outside_its_folder_or_connect_or_outlive_the_run
 )
 def test_a_program_without_end_is_stopped_at_a_limit(tmp_path, body, reason):
     case = write_program(tmp_path, "Endless", body)
-    assert f"inconclusive ({reason})" in run("check", "--probes", 0, "--timeout", 600, case, cwd=tmp_path).stdout
+    ran = run("check", "--probes", 0, "--timeout", 600, case, cwd=tmp_path, status=2)
+    assert f"inconclusive ({reason})" in ran.stdout
 
 
 def test_a_jar_that_expands_enormously_is_refused_before_it_is_read(tmp_path):

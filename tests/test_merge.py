@@ -62,3 +62,8 @@ def test_a_missing_shard_fails_the_merge_but_not_the_findings_of_the_rest(tmp_pa
     night = copy_of_night(tmp_path_factory, tmp_path / "night")
     assert "cannot read" in refusal("merge", tmp_path / "lost", night, "--out", tmp_path / "merged")
     assert summary(tmp_path / "merged")["findings"] == 3
+
+
+def test_nothing_is_written_if_there_is_nothing_to_merge(tmp_path):
+    assert "cannot read nope" in refusal("merge", "nope", "--out", "merged", cwd=tmp_path)
+    assert not any(tmp_path.iterdir())

@@ -97,7 +97,14 @@ def test_a_script_is_found_from_the_current_folder_and_gets_the_candidate(reduce
     assert is_reduced(tmp_path)
 
 
-@pytest.mark.parametrize("command, complaint", [("false", "on the case as it is"), ("true", "without any class")])
+@pytest.mark.parametrize(
+    "command, complaint",
+    [
+        ("false", "on the case as it is: false; it exited with status 1"),
+        ("./nope.sh", "status 127: sh: 1: ./nope.sh: not found"),
+        ("true", "without any class"),
+    ],
+)
 def test_a_command_that_cannot_tell_is_refused(reduce, marked, command, complaint):
     result = reduce(marked, "--test", command)
     assert result.returncode == 2 and complaint in result.stderr and result.stderr.count("\n") == 1

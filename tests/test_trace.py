@@ -317,6 +317,17 @@ def test_run_that_crashes_has_every_step_up_to_the_crash(records, program):
     assert (call["selected"], end["ending"]) == ("sun/misc/Unsafe.putInt:(JI)V", "died of a signal")
 
 
+def test_a_program_starts_at_its_own_main_class_whatever_its_name(trace, tmp_path):
+    body = 'System.out.println("frames: " + new Throwable().getStackTrace().length);'
+    (tmp_path / "Hello.java").write_text(f"class Hello {{ public static void main(String[] a) {{ {body} }} }}")
+    shown = trace(tmp_path / "Hello.java").stdout
+    assert "frames: 1\n" in shown and "invoke0" not in shown
+
+
+def test_a_refused_class_is_not_said_to_have_exited(trace, case_of):
+    assert trace(case_of(POP + RETURN), status=2).stdout == ""
+
+
 def test_run_that_is_stopped_fails(trace, program):
     result = trace(program("Sleeper"), "--timeout", "0.001", status=2)
     assert "timed out" in result.stderr and "the run timed out" in result.stdout
@@ -328,7 +339,7 @@ def test_run_that_is_stopped_fails(trace, program):
         (POP + RETURN, [], "no instruction ran, as a class was refused: java.lang.VerifyError"),
         (RETURN, ["--method", "absent"], "no method that --method names was called"),
         (RETURN, ["--steps", "0"], "--steps"),
-        (RETURN, ["--html", "/dev/null/page.html"], "/dev/null/page.html"),
+        (RETURN, ["--html", "/dev/null/page.html"], "cannot write /dev/null/page.html: Not a directory"),
         (RETURN, ["Second.class"], "one case"),
     ],
 )

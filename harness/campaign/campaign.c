@@ -3,6 +3,7 @@
 #include "harness/campaign/pace.h"
 #include "harness/campaign/progress.h"
 #include "harness/cli/console.h"
+#include "harness/compare/refusal.h"
 #include "harness/findings/checked.h"
 #include "harness/findings/intake.h"
 #include "harness/report/reports.h"
@@ -28,6 +29,7 @@ struct Campaign {
     Intake *intake;
     CheckedVms *checked;
     atomic_uint_fast64_t agreed;
+    atomic_bool concluded; /* on some case */
     Tally *tally;
     double start;
     Pace pace;
@@ -185,6 +187,12 @@ void campaign_compare(Campaign *campaign, Bench *bench, const Specimen *specimen
             campaign_fail(campaign, error);
         }
         if (gravest.verdict != VERDICT_NOT_RUN) tally_case(campaign->tally, &specimens[i], &comparison, gravest);
+        /* The limit probes of a given case do not stand in for it. */
+        bool is_probe = !campaign->settings.fuzzes && specimens[i].change;
+        if (!is_probe && gravest.verdict != VERDICT_INCONCLUSIVE && gravest.verdict != VERDICT_NOT_RUN)
+            campaign->concluded = true;
+        if (judgements && gravest.verdict == VERDICT_AGREE && !is_probe)
+            gravest.reason = refusal_in(&trials[i], &comparison.expected);
         if (judgements) judgements[i] = gravest;
         if (campaign->settings.fuzzes && gravest.verdict == VERDICT_AGREE) check_memory(campaign, bench, &specimens[i]);
     }
@@ -267,8 +275,7 @@ static Status conclude(Campaign *campaign, GError **error) {
         bool written = save_run(campaign, run, error) && reports_write(campaign->out, campaign->known, NULL, error);
         if (written && compared) reports_announce(campaign->out, new_count, known_count);
     }
-    bool concluded = compared > json_count(json_object_get(counts, "verdicts"), verdict_name(VERDICT_INCONCLUSIVE));
-    if (!*error && !new_count && !known_count && (campaign->settings.fuzzes ? !concluded : !compared)) {
+    if (!*error && !new_count && !known_count && !campaign->concluded) {
         fail(error, compared ? "every case was inconclusive" : "nothing was compared");
     }
     return new_count ? STATUS_DIFFERENCE : STATUS_CLEAN;

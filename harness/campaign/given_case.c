@@ -93,7 +93,8 @@ static void probe_limits(Probing *probing, bool runs, GString *line) {
     probing->specimen.trial.venue = VENUE_SHARED;
     probing->deadline = clock_seconds() + bench_panel(probing->bench)->timeout;
     limit_probes_visit(classes, compare_probe, probing);
-    if (probing->count) g_string_append_printf(line, "; %" G_GUINT64_FORMAT " limit probes: ", probing->count);
+    if (probing->count)
+        g_string_append_printf(line, "; %" G_GUINT64_FORMAT " limit probe%s: ", probing->count, plural(probing->count));
     if (probing->count && !probing->where) g_string_append(line, "no difference");
     if (!probing->where) return;
     append_judgement(line, probing->gravest);
@@ -127,8 +128,14 @@ bool compare_given_case(Campaign *campaign, Bench *bench, const char *path, uint
     if (judgement.verdict == VERDICT_NOT_RUN) return true;
     g_autoptr(GString) line = g_string_new(NULL);
     append_judgement(line, judgement);
-    if (g_hash_table_size(left_out)) {
-        g_string_append_printf(line, ", without %u members that vary from run to run", g_hash_table_size(left_out));
+    if (judgement.verdict == VERDICT_AGREE && judgement.reason) {
+        g_string_append_printf(line, ": %s %s", campaign_panel(campaign)->subjects.count == 1 ? "both" : "all",
+                               judgement.reason);
+    }
+    unsigned unsteady = g_hash_table_size(left_out);
+    if (unsteady) {
+        g_string_append_printf(line, ", without %u %s from run to run", unsteady,
+                               unsteady == 1 ? "member that varies" : "members that vary");
     }
     if (most_probes && !verdict_is_fault(judgement.verdict)) {
         double starts = campaign_panel(campaign)->oracle->start_seconds;

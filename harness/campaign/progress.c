@@ -9,7 +9,7 @@
 void progress_show(Tally *tally, double seconds, double seconds_left) {
     g_autoptr(GString) line = g_string_new(NULL);
     uint64_t cases = tally_get(tally, NULL, "cases");
-    g_string_printf(line, "%" G_GUINT64_FORMAT " cases, %.0f a second", cases, (double)cases / seconds);
+    g_string_printf(line, "%" G_GUINT64_FORMAT " case%s, %.0f a second", cases, plural(cases), (double)cases / seconds);
     for (Verdict verdict = 0; verdict < VERDICT_NOT_RUN; verdict++) {
         uint64_t count = tally_get(tally, "verdicts", verdict_name(verdict));
         if (count) g_string_append_printf(line, ", %" G_GUINT64_FORMAT " %s", count, verdict_name(verdict));
@@ -44,8 +44,8 @@ void progress_sum_up(const json_t *run) {
     const json_t *counts = json_object_get(run, "counts");
     double seconds = json_real_value(json_object_get(run, "seconds"));
     json_int_t cases = json_count(counts, "cases"), compared = json_count(counts, "compared");
-    console_result("compared %" JSON_INTEGER_FORMAT " of %" JSON_INTEGER_FORMAT " cases in %.1f s, %.0f a second",
-                   compared, cases, seconds, (double)compared / seconds);
+    console_result("compared %" JSON_INTEGER_FORMAT " of %" JSON_INTEGER_FORMAT " case%s in %.1f s, %.0f a second",
+                   compared, cases, plural(cases), seconds, (double)compared / seconds);
     if (json_count(counts, "instructions")) {
         console_result("  the valid ones executed about %.0f instructions a second on each JVM",
                        (double)json_count(counts, "instructions") / seconds);

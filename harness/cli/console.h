@@ -9,6 +9,9 @@ void console_result(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* One line, after "jvmdiff: ". */
 void console_problem(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* The ending of a noun that follows this count. */
+static inline const char *plural(guint64 count) { return count == 1 ? "" : "s"; }
+
 bool console_is_terminal(void);
 /* On a terminal, takes the place of the last such line, and gives way to any other. In a log it is a plain line. */
 void console_progress(const char *format, ...) G_GNUC_PRINTF(1, 2);

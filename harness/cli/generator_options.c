@@ -30,6 +30,18 @@ static bool read_features(const char *option, char **lists, FeatureSet *set, GEr
     return true;
 }
 
+static bool version_has_features(const GenOptions *generator, GError **error) {
+    unsigned version = generator->class_version;
+    for (Feature feature = 0; version && feature < FEATURE_COUNT; feature++) {
+        const FeatureInfo *info = &feature_table[feature];
+        if (generator->with & FEATURE_BIT(feature) && (version < info->oldest || version > info->newest)) {
+            return fail(error, "--with %s needs a --class-version from %u to %u, not %u", info->name, info->oldest,
+                        info->newest, version);
+        }
+    }
+    return true;
+}
+
 bool generator_options_read(const GeneratorOptions *options, uint64_t *seed, GenOptions *generator, GError **error) {
     uint64_t version = 0;
     *seed = g_random_int();
@@ -40,7 +52,8 @@ bool generator_options_read(const GeneratorOptions *options, uint64_t *seed, Gen
     }
     *generator = (GenOptions){.class_version = (uint16_t)version};
     if (!read_features("--with", options->with, &generator->with, error) ||
-        !read_features("--without", options->without, &generator->without, error)) {
+        !read_features("--without", options->without, &generator->without, error) ||
+        !version_has_features(generator, error)) {
         return false;
     }
     g_autofree char *both = features_format(generator->with & generator->without);

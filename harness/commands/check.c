@@ -38,7 +38,7 @@ static Status check(Queue *queue, const PanelOptions *jvms, const OutputOptions 
     if (queue->unreadable) {
         fail(&failure, "%u of %u cases could not be read", queue->unreadable, queue->count);
     } else if (queue->taken < queue->count) {
-        fail(&failure, "stopped after %u of %u cases", queue->taken, queue->count);
+        fail(&failure, "stopped after %u of %u case%s", queue->taken, queue->count, plural(queue->count));
     }
     if (failure) campaign_fail(queue->campaign, failure);
     return campaign_close(queue->campaign, error);

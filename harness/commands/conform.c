@@ -65,7 +65,7 @@ static bool record(Options *options, Suite *suite, GError **error) {
     }
     size_t count = 0;
     VEC_FOREACH (entry, suite->cases) count += entry->selected;
-    console_result("Recorded %zu cases from %s.", count, jvms->subjects[0]);
+    console_result("Recorded %zu case%s from %s.", count, plural(count), jvms->subjects[0]);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "harness/cli/console.h"
 #include "harness/commands/commands.h"
 #include "oracle/files.h"
+#include "oracle/load/compile.h"
 #include "oracle/load/gather.h"
 #include "vm/classfile/image.h"
 #include "vm/classfile/print.h"
@@ -149,6 +150,7 @@ static bool survey_image(Survey *survey, const char *place, GError **error) {
 static bool survey_files(Survey *survey, const char *path, GError **error) {
     Case files = {0};
     bool is_folder = g_file_test(path, G_FILE_TEST_IS_DIR);
+    if (!is_folder && is_source(path)) return fail(error, "%s is source; compile it, and name the class files", path);
     bool is_class = !is_folder && has_extension(path, ".class");
     bool ok = is_folder  ? gather_folder(path, &files, error)
               : is_class ? gather_file(path, path, &files, error)
@@ -182,7 +184,7 @@ static Status run(int argc, const char **argv, GError **error) {
     if (!paths) return STATUS_TROUBLE;
     for (char **path = paths; *path; path++) survey_path(&survey, *path);
     if (!survey.as_json && (survey.methods || !survey.unreadable))
-        printf("%zu method%s, %zu with a limit that is too small\n", survey.methods, survey.methods == 1 ? "" : "s",
+        printf("%zu method%s, %zu with a limit that is too small\n", survey.methods, plural(survey.methods),
                survey.too_small);
     if (fflush(stdout) != 0 || ferror(stdout)) fail_errno(error, "cannot write the results");
     return survey.unreadable ? STATUS_TROUBLE : survey.too_small ? STATUS_DIFFERENCE : STATUS_CLEAN;
@@ -191,7 +193,7 @@ static Status run(int argc, const char **argv, GError **error) {
 const Command frames_command = {
     .name = "frames",
     .operands = "PATH...",
-    .summary = "report each method's declared and needed max_stack and max_locals",
+    .summary = "Report each method's declared and needed max_stack and max_locals",
     .examples = "  jvmdiff frames Main.class build/classes app.jar\n"
                 "  jvmdiff frames jrt:/java.base/java/util\n"
                 "  jvmdiff frames --json app.jar\n",

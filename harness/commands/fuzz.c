@@ -3,6 +3,8 @@
 #include "harness/commands/commands.h"
 #include "harness/engines/fuzzer.h"
 
+#include <unistd.h>
+
 enum { DEFAULT_SECONDS = 60, CASE_TIMEOUT_SECONDS = 2, REDUCTION_SECONDS = 60, MOST_SHARDS = 1000000 };
 
 static const Engine *const engines[] = {&gen_engine, &libfuzzer_engine, &afl_engine};
@@ -44,6 +46,11 @@ static bool read_shard(const char *text, FuzzSettings *settings, GError **error)
     }
     settings->shard %= settings->shard_count;
     return true;
+}
+
+/* An engine reads it only once the run is on record. */
+static bool find_corpus(const char *path, GError **error) {
+    return !path || access(path, R_OK) == 0 || fail_errno(error, "cannot read the corpus %s", path);
 }
 
 static bool fit_to_jvms(const Panel *panel, FuzzSettings *settings, GError **error) {
@@ -94,7 +101,7 @@ static Status fuzz(const Options *options, GError **error) {
     if (!engine || !option_seconds("--time", options->time, &limits.seconds, error) ||
         !option_seconds("--reduce-time", options->reduce_time, &limits.reduction_seconds, error) ||
         !option_count("--cases", options->cases, 1, INT64_MAX, &settings.most_cases, error) ||
-        !read_shard(options->shard, &settings, error) ||
+        !read_shard(options->shard, &settings, error) || !find_corpus(options->corpus, error) ||
         !generator_options_read(&options->generator, &settings.seed, &settings.generator, error)) {
         return STATUS_TROUBLE;
     }

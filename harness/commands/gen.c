@@ -49,7 +49,9 @@ static Status run(int argc, const char **argv, GError **error) {
               ((out && *out) || fail(error, "gen needs --out DIR; see jvmdiff gen --help"));
     for (uint64_t number = 0; ok && number < count; number++)
         ok = write_generated(out, seed, number, &generator, error);
-    if (ok) console_result("wrote %" G_GUINT64_FORMAT " cases of seed %" G_GUINT64_FORMAT " to %s", count, seed, out);
+    if (ok)
+        console_result("wrote %" G_GUINT64_FORMAT " case%s of seed %" G_GUINT64_FORMAT " to %s", count, plural(count),
+                       seed, out);
     return STATUS_CLEAN;
 }
 

@@ -16,8 +16,7 @@ static bool copy_missing(const char *from, const char *to, int depth, GError **e
     if (S_ISREG(status.st_mode) && !g_file_test(to, G_FILE_TEST_EXISTS)) {
         g_autofree char *bytes = NULL;
         size_t length;
-        return g_file_get_contents(from, &bytes, &length, error) &&
-               g_file_set_contents(to, bytes, (gssize)length, error);
+        return g_file_get_contents(from, &bytes, &length, error) && replace_file(to, bytes, (gssize)length, error);
     }
     if (!S_ISDIR(status.st_mode)) return true;
     if (depth > MOST_FOLDER_DEPTH) return fail(error, "%s is over %d folders deep", from, MOST_FOLDER_DEPTH);
@@ -81,12 +80,21 @@ static Status report(const OutputOptions *output, GError **error) {
     g_autoptr(json_t) summary = NULL;
     if (!known || !reports_write(output->out, known, &summary, error)) return STATUS_TROUBLE;
     json_int_t new_count = json_count(summary, "new_findings");
-    console_result("%zu runs (%" JSON_INTEGER_FORMAT " unfinished) compared %" JSON_INTEGER_FORMAT " cases",
-                   json_array_size(json_object_get(summary, "runs")), json_count(summary, "unfinished_runs"),
-                   json_count(summary, "compared"));
+    size_t runs = json_array_size(json_object_get(summary, "runs"));
+    json_int_t compared = json_count(summary, "compared");
+    console_result("%zu run%s (%" JSON_INTEGER_FORMAT " unfinished) compared %" JSON_INTEGER_FORMAT " case%s", runs,
+                   plural(runs), json_count(summary, "unfinished_runs"), compared, plural(compared));
     reports_announce(output->out, (size_t)new_count, (size_t)json_count(summary, "known_findings"));
-    if (!json_count(summary, "compared") && !json_count(summary, "findings")) fail(error, "nothing was compared");
+    if (!compared && !json_count(summary, "findings")) fail(error, "nothing was compared");
     return new_count ? STATUS_DIFFERENCE : STATUS_CLEAN;
+}
+
+/* Where there is none, the error is the first one's. */
+static bool has_a_store(char **folders, GError **error) {
+    for (char **folder = folders + 1; *folder; folder++) {
+        if (store_exists(*folder, NULL)) return true;
+    }
+    return store_exists(*folders, error);
 }
 
 static Status run(int argc, const char **argv, GError **error) {
@@ -94,7 +102,7 @@ static Status run(int argc, const char **argv, GError **error) {
     const struct poptOption table[] = {output_options(&output), POPT_TABLEEND};
     g_auto(GStrv) folders = command_parse(&merge_command, argc, argv, table, error);
     if (!folders || !(output.out || fail(error, "merge needs --out DIR; see jvmdiff merge --help")) ||
-        !store_create(output.out, error)) {
+        !has_a_store(folders, error) || !store_create(output.out, error)) {
         return STATUS_TROUBLE;
     }
     /* One bad shard does not cost the findings of the rest. */

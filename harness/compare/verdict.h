@@ -19,7 +19,9 @@ typedef enum {
 
 typedef struct {
     Verdict verdict;
-    const char *reason;   /* why it is inconclusive or was not run, or the rule that permits it; lives for ever */
+    /* Why it is inconclusive or was not run, the rule that permits it, or the refusal_in a case that a campaign found
+     * agreement on. Lives for ever. */
+    const char *reason;
     size_t line;          /* the first that differs, from 0 */
     const char *finding;  /* the ID that a campaign filed it under; lives for ever */
     bool oracle_at_fault; /* it was the oracle that crashed or hung */

@@ -2,6 +2,7 @@
 
 #include "harness/conform/lines.h"
 #include "oracle/drive/plan.h"
+#include "oracle/files.h"
 
 #define TABLE_HEADER "# Recorded by jvmdiff conform --record. Format 1."
 #define ROW_HEADING "== "
@@ -82,7 +83,7 @@ bool expectations_write(const Suite *suite, GError **error) {
             if (entry->row) g_string_append_printf(text, ROW_HEADING "%s\n", entry->row);
             for (char **line = entry->expected; *line; line++) g_string_append_c(g_string_append(text, *line), '\n');
         }
-        if (selected && !g_file_set_contents(first->expectation, text->str, (gssize)text->len, error)) return false;
+        if (selected && !replace_file(first->expectation, text->str, (gssize)text->len, error)) return false;
     }
     return true;
 }

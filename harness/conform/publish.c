@@ -105,7 +105,7 @@ static bool write_failures(const Conformance *conformance, const char *folder, G
 
 static bool write_text(const char *folder, const char *name, const char *text, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_set_contents(path, text, -1, error);
+    return replace_file(path, text, -1, error);
 }
 
 bool publish_to_folder(const Conformance *conformance, const char *folder, GError **error) {

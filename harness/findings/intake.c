@@ -52,9 +52,10 @@ static void announce(Intake *intake, const json_t *record) {
     const char *id = json_text(record, "id");
     if (!is_news(intake, id, "")) return;
     g_autofree char *folder = finding_folder(intake->options.out, id);
-    console_result("%s finding %s: %s\n  %" JSON_INTEGER_FORMAT " instructions in %s/min",
+    json_int_t size = json_count(json_object_get(record, "min"), "instructions");
+    console_result("%s finding %s: %s\n  %" JSON_INTEGER_FORMAT " instruction%s in %s/min",
                    json_object_get(intake->options.known, id) ? "known" : "new", id, json_text(record, "signature"),
-                   json_count(json_object_get(record, "min"), "instructions"), folder);
+                   size, plural(size), folder);
 }
 
 /* Returns the record, or NULL if there turns out to be no fault, or on failure. */

@@ -97,8 +97,9 @@ static bool reduce_loaded(Job *self, GError **error) {
     finished = finished && reduce_part(self, true);
     if (self->failure) return fail(error, "%s", self->failure->message);
     if (!save(self, &best->classes, &best->resources, error)) return false;
-    console_result("%s from %zu to %zu bytes, with %zu instructions, in %s", finished ? "reduced" : "partly reduced",
-                   bytes, case_byte_count(&best->classes), instruction_count(&best->classes), self->min);
+    size_t size = instruction_count(&best->classes);
+    console_result("%s from %zu to %zu bytes, with %zu instruction%s, in %s", finished ? "reduced" : "partly reduced",
+                   bytes, case_byte_count(&best->classes), size, plural(size), self->min);
     return true;
 }
 

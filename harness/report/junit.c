@@ -1,6 +1,7 @@
 #include "harness/report/junit.h"
 
 #include "harness/cli/console.h"
+#include "oracle/files.h"
 
 #include <libxml/xmlwriter.h>
 
@@ -9,7 +10,7 @@ static void write_attribute(xmlTextWriter *writer, const char *name, const char 
     xmlTextWriterWriteAttribute(writer, BAD_CAST name, BAD_CAST safe);
 }
 
-static void write_case(xmlTextWriter *writer, const JunitCase *test) {
+static void write_testcase(xmlTextWriter *writer, const JunitCase *test) {
     static const char *const elements[JUNIT_RESULT_COUNT] = {NULL, "failure", "error", "skipped"};
     xmlTextWriterStartElement(writer, BAD_CAST "testcase");
     write_attribute(writer, "classname", test->class_name);
@@ -50,10 +51,10 @@ bool junit_write(const char *path, const char *suite, const JunitCase *cases, si
     xmlTextWriterStartElement(writer, BAD_CAST "testsuite");
     write_attribute(writer, "name", suite);
     write_totals(writer, cases, count);
-    for (size_t i = 0; i < count; i++) write_case(writer, &cases[i]);
+    for (size_t i = 0; i < count; i++) write_testcase(writer, &cases[i]);
     xmlTextWriterEndDocument(writer);
     xmlFreeTextWriter(writer);
-    bool written = g_file_set_contents(path, (const char *)xmlBufferContent(buffer), xmlBufferLength(buffer), error);
+    bool written = replace_file(path, (const char *)xmlBufferContent(buffer), xmlBufferLength(buffer), error);
     xmlBufferFree(buffer);
     return written;
 }

@@ -1,6 +1,7 @@
 #include "harness/report/page.h"
 
 #include "oracle/embed.h"
+#include "oracle/files.h"
 
 EMBED_FILE(page_template, "harness/report/page.html")
 EMBED_FILE(page_style, "harness/report/page.css")
@@ -21,5 +22,5 @@ bool page_write(const char *path, const Page *page, const char *json, GError **e
     };
     g_autoptr(GString) text = g_string_new((const char *)page_template().data);
     for (size_t i = 0; i < COUNT_OF(parts); i++) g_string_replace(text, parts[i][0], parts[i][1], 1);
-    return g_file_set_contents(path, text->str, (gssize)text->len, error);
+    return replace_file(path, text->str, (gssize)text->len, error);
 }

@@ -1,6 +1,7 @@
 #include "harness/store/json.h"
 
 #include "harness/cli/console.h"
+#include "oracle/files.h"
 
 json_t *json_read(const char *path, GError **error) {
     json_error_t problem;
@@ -20,7 +21,7 @@ json_t *json_read(const char *path, GError **error) {
 bool json_write(const char *path, const json_t *value, GError **error) {
     g_autofree char *text = json_dumps(value, JSON_INDENT(1) | JSON_REAL_PRECISION(10));
     g_autofree char *line = g_strconcat(text, "\n", NULL);
-    return g_file_set_contents(path, line, -1, error);
+    return replace_file(path, line, -1, error);
 }
 
 json_t *json_printable(const char *text, size_t longest) {

@@ -1,6 +1,7 @@
 #include "harness/store/known.h"
 
 #include "harness/store/store.h"
+#include "oracle/files.h"
 
 #define BEFORE_FORMAT "# Known findings of jvmdiff, format "
 #define HEADING BEFORE_FORMAT "1: an ID and a note on each line.\n"
@@ -79,5 +80,5 @@ bool known_update(const char *out, const char *given, json_t *notes, GError **er
         if (!replaced && (**line || line[1])) g_string_append_printf(text, "%s\n", *line);
     }
     for (; next; next = next->next) append_entry(text, next->data, notes);
-    return g_file_set_contents(path, text->str, (gssize)text->len, error);
+    return replace_file(path, text->str, (gssize)text->len, error);
 }

@@ -34,6 +34,13 @@ static void add_names(GStrvBuilder *command, const char *option, char **names) {
     }
 }
 
+/* A reproducer starts any program from a class Main, whose frames would show. That is needed only for a name that the
+ * VM would take for an option. */
+static char *entry_of(const Trial *trial) {
+    if (!trial->main_class || strchr("-@", *trial->main_class)) return standalone_entry(trial);
+    return g_strdelimit(plain_utf8(trial->main_class), "/", '.');
+}
+
 static char **command_of(const Tracing *self, const char *file, bool fast, GError **error) {
     Jvm *vm = jvm_new(DEFAULT_SUBJECT, false, error);
     if (!vm) return NULL;
@@ -50,7 +57,7 @@ static char **command_of(const Tracing *self, const char *file, bool fast, GErro
     add_option(command, "-Xtrace-except", support);
     VEC_FOREACH (driver, self->drivers.classes) add_option(command, "-Xtrace-except", driver->name);
     if (fast) g_strv_builder_add(command, "-Xtrace-registers");
-    g_autofree char *entry = standalone_entry(self->trial);
+    g_autofree char *entry = entry_of(self->trial);
     g_strv_builder_add_many(command, "-cp", self->classes, entry, NULL);
     return g_strv_builder_end(command);
 }
@@ -138,7 +145,9 @@ static bool run_both(Tracing *self, GError **error) {
         g_auto(Outcome) second = outcome_of_process(&fast, event, g_string_new(NULL));
         ok = check_ending(self, &second, error);
     }
-    tell_end(self, &plain, &outcome, was_cut);
+    /* A driver that got nowhere still exits with 0, which says nothing of the case. */
+    if (self->has_steps || self->trial->main_class || outcome.ending != ENDING_EXITED)
+        tell_end(self, &plain, &outcome, was_cut);
     return ok;
 }
 

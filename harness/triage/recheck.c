@@ -112,6 +112,7 @@ Status recheck_findings(const char *out, const json_t *records, const PanelOptio
     json_object_foreach(groups, key, group) {
         if (!recheck_group(&recheck, group, *options, error)) return STATUS_TROUBLE;
     }
-    if (recheck.undecided && !recheck.failing) fail(error, "%u findings could not be judged", recheck.undecided);
+    if (recheck.undecided && !recheck.failing)
+        fail(error, "%u finding%s could not be judged", recheck.undecided, plural(recheck.undecided));
     return recheck.failing ? STATUS_DIFFERENCE : STATUS_CLEAN;
 }
