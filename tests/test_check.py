@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 from handmade import ICONST_0, POP, RETURN, handmade
-from harness_kit import FLOOR_MOD, faulty, findings, refusal, run, summary
+from harness_kit import FLOOR_MOD, JAVA, THRIFTY, faulty, findings, refusal, run, summary
 
 ORDINARY = """
 import java.util.*;
@@ -96,6 +96,16 @@ def test_a_run_without_a_conclusive_case_fails_whatever_its_probes_show(write):
     ran = run("check", "--probes", 1, write("Clock.java", program), status=2)
     assert "inconclusive (nondeterministic); 1 limit probe: no difference" in ran.stdout
     assert "every case was inconclusive" in ran.stderr
+
+
+def test_hotspots_two_ways_to_a_tangent_are_permitted_in_programs_and_driven_cases(write):
+    loop = "for (int i = 1; i < 200; i++)"
+    program = f"public static void main(String[] a) {{ {loop} System.out.println(Math.tan(i)); }}"
+    method = f"static long m() {{ long n = 0; {loop} n = 31 * n + Double.doubleToLongBits(Math.tan(i)); return n; }}"
+    cases = [write("Main.java", f"class Main {{ {program} }}"), write("T.java", f"public class T {{ {method} }}")]
+    plain = f"{JAVA} {THRIFTY} -XX:+UnlockDiagnosticVMOptions -XX:-UseLibmIntrinsic"
+    shown = run("check", "--probes", 0, "--oracle", f"{JAVA} {THRIFTY}", "--subject", plain, *cases).stdout
+    assert sorted(shown.splitlines()) == [f"{case}: permitted (math-accuracy, java.lang.Math)" for case in cases]
 
 
 def test_a_programs_wrong_output_is_reduced_and_explained(write, tmp_path):

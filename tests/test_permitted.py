@@ -1,5 +1,6 @@
 """Each permitted rule covers what its citation allows, and no neighbour of that."""
 
+import math
 import re
 import subprocess
 
@@ -108,7 +109,37 @@ def test_a_dispute_gets_its_rule_or_is_a_difference(classes, dispute):
     assert subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip() == expected
 
 
+def apart(value, ulps):
+    return f"{value!r}d", f"{value + ulps * math.ulp(value)!r}d"
+
+
+@pytest.mark.parametrize(
+    "method, results, expected",
+    [
+        ("Math.tan", apart(1.5, 2), "math-accuracy"),
+        ("Math.tan", apart(1.5, 3), "differ"),
+        ("Math.atan2", apart(-0.3, 4), "math-accuracy"),
+        ("Math.atan2", apart(-0.3, 5), "differ"),
+        ("Math.sinh", apart(1e300, -5), "math-accuracy"),
+        ("Math.sinh", apart(1e300, -6), "differ"),
+        ("Math.exp", apart(0.0, 2), "math-accuracy"),
+        ("Math.exp", apart(0.0, 3), "differ"),
+        ("StrictMath.tan", apart(1.5, 1), "differ"),
+        ("Math.sqrt", apart(1.5, 1), "differ"),
+        ("Math.sin", ("0.0d", "-0.0d"), "differ"),
+        ("Math.exp", ("1.7976931348623157e+308d", "Infinityd"), "differ"),
+        ("Math.pow", ("1.0d", "NaNd"), "differ"),
+        ("Math.log", ("0.0d", "throws java.lang.ArithmeticException"), "differ"),
+    ],
+)
+def test_math_may_be_off_by_its_documented_ulps_and_no_more(classes, method, results, expected):
+    command = [built("tests/judge"), classes / "Sound.class", *results, "vm", f"invokestatic java/lang/{method}"]
+    assert subprocess.check_output(command, text=True).strip() == expected
+
+
 def test_the_manual_gives_every_rule_with_its_citation():
-    rules = re.findall(r'\{"([\w-]+)", "(J[VL][^"]+)", GROUND', (ROOT / "harness/compare/permitted.c").read_text())
-    documented = re.findall(r"^\| `([\w-]+)` \| (J[VL][^|]+) \|", (ROOT / "docs/comparison.md").read_text(), re.M)
+    rules = re.findall(r'\{"([\w-]+)", "([^"]+)", GROUND', (ROOT / "harness/compare/permitted.c").read_text())
+    documented = re.findall(
+        r"^\| `([\w-]+)` \| ((?:J[VL]|java)[^|]+) \|", (ROOT / "docs/comparison.md").read_text(), re.M
+    )
     assert rules and sorted(rules) == sorted(documented)

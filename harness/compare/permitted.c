@@ -1,5 +1,6 @@
 #include "harness/compare/permitted.h"
 
+#include "harness/compare/accuracy.h"
 #include "harness/compare/defects.h"
 #include "harness/compare/locking.h"
 #include "vm/classfile/opcodes.h"
@@ -10,11 +11,13 @@ enum { MAJOR_VERSION_AT = 6, FIRST_VERSION_WITH_TRANSITIVE_OVERRIDING = 51, FIRS
 
 typedef struct {
     const Jvm *jvm;
+    const char *result;
     const char *error; /* the simple name of the first error of java.lang's in the result, or "" */
 } Party;
 
 struct Dispute {
     const Case *classes;
+    const char *cause; /* as in a Hearing */
     Party one, other;
 };
 
@@ -228,11 +231,16 @@ static bool is_reentered_constant(const Dispute *dispute) {
     return any_method(dispute->classes, may_reenter_constant, NULL);
 }
 
+static bool is_math_accuracy(const Dispute *dispute) {
+    return dispute->cause && within_math_accuracy(dispute->cause, dispute->one.result, dispute->other.result);
+}
+
 /* docs/comparison.md gives the reason for each. */
 static const PermittedRule rules[] = {
     {"verification-order", "JVMS 4.10", GROUND_CHOICE, false, is_verification_order},
     {"newer-version", "JVMS 4.1", GROUND_CHOICE, false, is_newer_version},
     {"changed-final-field", "JLS 17.5.3", GROUND_CHOICE, false, is_folded_final_field},
+    {"math-accuracy", "java.lang.Math", GROUND_CHOICE, false, is_math_accuracy},
     {"version-50-failover", "JVMS 4.10", GROUND_CHOICE, true, is_failover},
     {"unstructured-locking", "JVMS 2.11.10", GROUND_CHOICE, true, is_unstructured_locking},
     {"refused-subroutine", "JVMS 4.10.2.5", GROUND_DEPARTURE, false, is_refused_subroutine},
@@ -253,14 +261,15 @@ static char *error_in(const char *result) {
 const PermittedRule *permitted_rule(const Hearing *hearing, const char *expected, const char *actual) {
     g_autofree char *expected_error = error_in(expected);
     g_autofree char *actual_error = error_in(actual);
-    Party oracle = {hearing->oracle, expected_error};
-    Party subject = {hearing->subject, actual_error};
+    Party oracle = {hearing->oracle, expected, expected_error};
+    Party subject = {hearing->subject, actual, actual_error};
     bool follows = hearing->strict || hearing->subject->kind == JVM_OWN;
     for (const PermittedRule *rule = rules; rule < rules + COUNT_OF(rules); rule++) {
         if (follows && rule->can_be_followed) continue;
         const Case *classes = hearing->trial->classes;
-        if (rule->covers(&(Dispute){classes, oracle, subject})) return rule;
-        if (rule->ground == GROUND_CHOICE && rule->covers(&(Dispute){classes, subject, oracle})) return rule;
+        if (rule->covers(&(Dispute){classes, hearing->cause, oracle, subject})) return rule;
+        if (rule->ground == GROUND_CHOICE && rule->covers(&(Dispute){classes, hearing->cause, subject, oracle}))
+            return rule;
     }
     return NULL;
 }

@@ -37,6 +37,7 @@ typedef struct {
     const Trial *trial;
     const Jvm *oracle, *subject;
     bool strict;
+    const char *cause; /* of the first diverging instruction, if the results are that instruction's; or NULL */
 } Hearing;
 
 /* A hang is only a suspicion here, as the slow side has not yet been given more time. */
