@@ -63,6 +63,9 @@ static void add_loader_makers(Realm *realm) {
     Program *program = realm->program;
     ClassModel *host = program->host->klass;
     Builder code = add_driven_method(program, host, "()V");
+    /* Otherwise a constraint could forbid the case's loader to define its own class later. */
+    emit_ldc(&code, symbol_class(program->arena, realm->shared->name));
+    emit(&code, OP_pop);
     for (size_t i = 0; i < COUNT_OF(realm->fields); i++) {
         realm->fields[i] = fresh_name(program, 'f');
         model_add_field(program->arena, host, ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC, realm->fields[i],
