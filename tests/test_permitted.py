@@ -20,6 +20,15 @@ class OldInitialiser version 50:0 { Method "<clinit>":"()V" stack 0 locals 1 { r
 class FewLocals version 52:0 { static Method m:"(J)V" stack 0 locals 1 { return; } }
 class Twice version 52:0 { static Field f:I; static Field f:I; }
 class Keeps version 52:0 { static Method m:"(LKeeps;)V" stack 1 locals 1 { aload_0; monitorenter; return; } }
+class Mixed version 52:0 {
+    static Method keeps:"(LMixed;)V" stack 1 locals 1 { aload_0; monitorenter; return; }
+    static Method frees:"(LMixed;)V" stack 1 locals 1 { aload_0; monitorexit; return; }
+    static Method calls:"(LMixed;)V" stack 1 locals 1 { aload_0; invokestatic Method keeps:"(LMixed;)V"; return; }
+    static Method pairs:"(LMixed;)V" stack 1 locals 1 { aload_0; monitorenter; aload_0; monitorexit; return; }
+    static Method wakes:"(LMixed;)V" stack 1 locals 1 {
+        aload_0; invokevirtual Method java/lang/Object.notify:"()V"; return;
+    }
+}
 class Pairs version 52:0 {
     static Method m:"(LPairs;)V" stack 1 locals 1 { aload_0; monitorenter; aload_0; monitorexit; return; }
 }
@@ -107,6 +116,15 @@ def test_a_dispute_gets_its_rule_or_is_a_difference(classes, dispute):
     results = [f"int {side}" if error == "-" else f"throws java.lang.{error}" for side, error in enumerate(errors)]
     command = [built("tests/judge"), classes / f"{name}.class", *results, subject]
     assert subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip() == expected
+
+
+@pytest.mark.parametrize(
+    "thrower, permitted", [("keeps", True), ("frees", True), ("calls", True), ("pairs", False), ("wakes", False)]
+)
+def test_an_unbalanced_method_does_not_excuse_what_another_throws(classes, thrower, permitted):
+    thrown = f"throws java.lang.IllegalMonitorStateException at Mixed.{thrower}:-1"
+    command = [built("tests/judge"), classes / "Mixed.class", "void", thrown, "other"]
+    assert subprocess.check_output(command, text=True).strip() == ("unstructured-locking" if permitted else "differ")
 
 
 def apart(value, ulps):

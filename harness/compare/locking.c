@@ -53,7 +53,7 @@ static bool follow(Walk *walk, Point point, const Instruction *instruction) {
     return control == CONTROL_RETURN || (control == CONTROL_THROW && !caught);
 }
 
-bool may_end_unbalanced(const MethodInfo *method) {
+static bool may_end_off_balance(const MethodInfo *method, bool counts_releases) {
     if (!method->code) return false;
     g_autofree uint8_t *reached = xcalloc(method->code->code.length, 1);
     Walk walk = {.code = method->code, .reached = reached};
@@ -64,8 +64,14 @@ bool may_end_unbalanced(const MethodInfo *method) {
         Instruction instruction;
         if (!decode_instruction(walk.code->code, point.offset, &instruction) || !follow(&walk, point, &instruction))
             continue;
-        unbalanced = point.held > 0 || (point.held < 0 && method->access & ACC_SYNCHRONIZED);
+        unbalanced = point.held > 0 || (point.held < 0 && counts_releases);
     }
     VEC_FREE(walk.pending);
     return unbalanced;
 }
+
+bool may_end_unbalanced(const MethodInfo *method) {
+    return may_end_off_balance(method, method->access & ACC_SYNCHRONIZED);
+}
+
+bool may_lock_unevenly(const MethodInfo *method) { return may_end_off_balance(method, true); }

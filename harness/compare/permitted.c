@@ -1,5 +1,6 @@
 #include "harness/compare/permitted.h"
 
+#include "fuzz/model/symbol.h"
 #include "harness/compare/accuracy.h"
 #include "harness/compare/defects.h"
 #include "harness/compare/locking.h"
@@ -82,19 +83,54 @@ static bool is_default_conflict(const Dispute *dispute) {
     return any_method(dispute->classes, repeats_a_default, seen);
 }
 
-static bool is_unbalanced(const ClassFile *file, const MethodInfo *method, void *user) {
-    return may_end_unbalanced(method);
-}
-
-static bool is_unstructured_locking(const Dispute *dispute) {
-    return raises(&dispute->one, "IllegalMonitorStateException") && any_method(dispute->classes, is_unbalanced, NULL);
-}
-
 /* Moves on to the next instruction of the method, starting from a zeroed one. */
 static bool next_instruction(const MethodInfo *method, Instruction *instruction) {
     uint32_t offset = instruction->offset + instruction->length;
     return method->code && offset < method->code->code.length &&
            decode_instruction(method->code->code, offset, instruction);
+}
+
+typedef struct {
+    GHashTable *unbalanced; /* the names of such methods */
+    const char *thrower;    /* as CLASS.METHOD */
+    bool thrower_found;
+} Locking;
+
+static bool note_unbalanced(const ClassFile *file, const MethodInfo *method, void *names) {
+    if (may_end_unbalanced(method)) g_hash_table_add(names, g_strdup(method->name));
+    return false;
+}
+
+/* A JVM may have left the method by the time that it throws, so a caller counts too. */
+static bool throws_for_imbalance(const ClassFile *file, const MethodInfo *method, void *user) {
+    Locking *locking = user;
+    g_autofree char *name = g_strdelimit(g_strconcat(file->name, ".", method->name, NULL), "/", '.');
+    if (!g_str_equal(name, locking->thrower)) return false;
+    locking->thrower_found = true;
+    for (Instruction call = {0}; next_instruction(method, &call);) {
+        if (call.opcode == OP_invokedynamic) return true;
+        if (call.opcode < OP_invokevirtual || call.opcode > OP_invokeinterface ||
+            !tag_is_member(pool_tag(file, call.index)))
+            continue;
+        MemberRef callee = pool_member(file, call.index);
+        /* The JDK's frames are not named, and any but Object's may call back into the case. */
+        const char *owner = pool_text(file, callee.owner);
+        if (g_str_has_prefix(owner, "java/") && !g_str_equal(owner, "java/lang/Object")) return true;
+        if (g_hash_table_contains(locking->unbalanced, callee.name)) return true;
+    }
+    return may_lock_unevenly(method);
+}
+
+/* Where the result names a method of the case as the thrower, the imbalance has to be there. */
+static bool is_unstructured_locking(const Dispute *dispute) {
+    if (!raises(&dispute->one, "IllegalMonitorStateException")) return false;
+    g_autoptr(GHashTable) unbalanced = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    any_method(dispute->classes, note_unbalanced, unbalanced);
+    if (!g_hash_table_size(unbalanced)) return false;
+    g_auto(GStrv) parts = g_regex_split_simple("^throws \\S+ at (\\S+):-?\\d+$", dispute->one.result, 0, 0);
+    if (g_strv_length(parts) < 2) return true;
+    Locking locking = {unbalanced, parts[1], false};
+    return any_method(dispute->classes, throws_for_imbalance, &locking) || !locking.thrower_found;
 }
 
 static bool changes_a_final_field(const ClassFile *file, const MethodInfo *method, void *user) {
