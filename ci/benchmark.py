@@ -36,6 +36,9 @@ def workloads(folder: Path, patterns: list[str], size: int) -> Iterator[Workload
 
     sources = sorted(KERNELS.glob("*.java"))
     subprocess.run([JDK / "bin/javac", "-d", folder, *sources], check=True)
+    # A child's peak memory is at least its parent's, which is still small here.
+    if is_wanted("start-up", "hello"):
+        yield Workload("hello", "start-up", ["-cp", str(folder), "Hello"], [[JAVA]], repeats=10)
     for source in sources:
         for method in re.findall(r"public static long (\w+)\(int round\)", source.read_text()):
             name = f"{source.stem}.{method}"
@@ -44,8 +47,6 @@ def workloads(folder: Path, patterns: list[str], size: int) -> Iterator[Workload
     for name in TIMED_PROGRAMS:
         if is_wanted("programs", name):
             yield Workload(name, "programs", PROGRAMS[name](folder, 10 * size), INTERPRETERS)
-    if is_wanted("start-up", "hello"):
-        yield Workload("hello", "start-up", ["-cp", str(folder), "Hello"], [[JAVA]], repeats=10)
 
 
 def best_runs(commands: list[list[str]], workload: Workload, repeats: int) -> list[Run]:

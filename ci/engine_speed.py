@@ -87,6 +87,7 @@ def print_generator(folder: Path, seconds: int) -> None:
 
 
 def print_campaigns(folder: Path, seconds: int) -> None:
+    subprocess.run(["make", "-s", "-C", ROOT, "engines"], check=True)
     print("| Default campaign | Executed a second | Compared a second | CPU-seconds |\n|---|--:|--:|--:|")
     for engine in "libfuzzer", "afl":
         used = cpu_seconds(folder, JVMDIFF, "fuzz", "--seed=1", f"--engine={engine}", f"--time={seconds}", "-o", engine)

@@ -16,6 +16,10 @@ class TwoDefects version 52:0 {
 }
 class OneDefect version 52:0 { static Method a:"()V" stack 1 locals 0 { pop; return; } }
 class NoFrames version 50:0 { static Method m:"()V" stack 0 locals 0 { goto end; end: return; } }
+class FailsOver version 50:0 {
+    static Method a:"()V" stack 0 locals 0 { goto end; end: return; }
+    static Method b:"(LMissing;)LSound;" stack 1 locals 1 { aload_0; areturn; }
+}
 class OldInitialiser version 50:0 { Method "<clinit>":"()V" stack 0 locals 1 { return; } }
 class FewLocals version 52:0 { static Method m:"(J)V" stack 0 locals 1 { return; } }
 class Twice version 52:0 { static Field f:I; static Field f:I; }
@@ -61,6 +65,10 @@ TwoDefects      VerifyError                   NoClassDefFoundError          vm  
 TwoDefects      NoClassDefFoundError          VerifyError                   strict      verification-order
 TwoDefects      VerifyError                   -                             other       differ
 OneDefect       VerifyError                   NoClassDefFoundError          other       differ
+FailsOver       NoClassDefFoundError          -                             vm          verification-order
+FailsOver       ClassFormatError              -                             vm          differ
+TwoDefects      NoClassDefFoundError          -                             vm          differ
+NoFrames        NoClassDefFoundError          -                             vm          differ
 New             -                             UnsupportedClassVersionError  older       newer-version
 New             -                             UnsupportedClassVersionError  other       differ
 Sound           -                             UnsupportedClassVersionError  older       differ

@@ -131,17 +131,38 @@ const char *limit_at_fault(const Case *classes, const char *name) {
     return NULL;
 }
 
-bool relies_on_failover(const Case *classes) {
+/* Whether a class of version 50 passes the test, which also gets the case with that class unable to fail over. */
+static bool any_failover_class(const Case *classes, const char *error,
+                               bool (*test)(const Case *classes, const Case *newer, const char *name,
+                                            const char *error)) {
     Case newer = case_copy(classes);
-    bool relies = false;
+    bool found = false;
     VEC_FOREACH (member, newer.classes) {
         const uint8_t *version = member->bytes.data + MAJOR_VERSION_AT;
-        if (relies || member->bytes.length < MAJOR_VERSION_AT + 2 || read_u2(version) != FAILOVER_VERSION) continue;
-        ClassError defect;
+        if (found || member->bytes.length < MAJOR_VERSION_AT + 2 || read_u2(version) != FAILOVER_VERSION) continue;
         put_u2(version, FAILOVER_VERSION + 1);
-        relies = class_defect(&newer, member->name, &defect) && is_verifiers(&defect) &&
-                 !class_defect(classes, member->name, &defect);
+        found = test(classes, &newer, member->name, error);
     }
     case_free(&newer);
-    return relies;
+    return found;
+}
+
+static bool needs_failover(const Case *classes, const Case *newer, const char *name, const char *error) {
+    ClassError defect;
+    return class_defect(newer, name, &defect) && is_verifiers(&defect) && !class_defect(classes, name, &defect);
+}
+
+bool relies_on_failover(const Case *classes) { return any_failover_class(classes, NULL, needs_failover); }
+
+static bool races_failover(const Case *classes, const Case *newer, const char *name, const char *error) {
+    ClassPath path = open_path(newer);
+    ClassError defect;
+    PathClass *klass = class_path_load(&path, name, &defect);
+    bool races = klass && has_two_such_methods(newer, class_path_file(klass), error, "VerifyError");
+    class_path_free(&path);
+    return races;
+}
+
+bool may_fail_over_before(const Case *classes, const char *error) {
+    return any_failover_class(classes, error, races_failover);
 }

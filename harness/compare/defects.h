@@ -22,3 +22,7 @@ const char *limit_at_fault(const Case *classes, const char *name);
 
 /* Whether a class of version 50 links by type inference alone. */
 bool relies_on_failover(const Case *classes);
+
+/* Whether a class of version 50 has a method that may fail type checking with this error, and another that fails over.
+ */
+bool may_fail_over_before(const Case *classes, const char *error);

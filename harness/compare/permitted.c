@@ -26,8 +26,10 @@ static bool raises(const Party *party, const char *error) { return g_str_equal(p
 
 /* HotSpot takes a class's methods in the order of their names' addresses. */
 static bool is_verification_order(const Dispute *dispute) {
-    return *dispute->one.error && *dispute->other.error && !raises(&dispute->one, dispute->other.error) &&
-           fails_verification_both_ways(dispute->classes, dispute->one.error, dispute->other.error);
+    if (!*dispute->one.error || raises(&dispute->one, dispute->other.error)) return false;
+    if (*dispute->other.error)
+        return fails_verification_both_ways(dispute->classes, dispute->one.error, dispute->other.error);
+    return !raises(&dispute->one, "VerifyError") && may_fail_over_before(dispute->classes, dispute->one.error);
 }
 
 static bool is_newer_version(const Dispute *dispute) {

@@ -77,7 +77,8 @@ static bool add_seeds(Session *session, const Case *donors, GError **error) {
 }
 
 static bool prepare(Session *session, GError **error) {
-    if (access(session->target, X_OK) != 0) return fail_errno(error, "cannot run the fuzz target %s", session->target);
+    if (access(session->target, X_OK) != 0)
+        return fail_errno(error, "cannot run the fuzz target %s, which `make engines` builds", session->target);
     session->scratch = workspace_new_folder(campaign_panel(session->campaign)->workspace, error);
     if (!session->scratch) return false;
     g_autofree char *pool = g_build_filename(session->scratch, POOL_FOLDER, NULL);
