@@ -4,7 +4,7 @@
 #include "fuzz/gen/numbers.h"
 #include "fuzz/gen/objects.h"
 
-/* Never large, which would only test the size of the heap. */
+/* Never large, since such an array may be kept and observed whole. */
 static void push_length(Body *body, int usual) {
     static const int32_t odd_lengths[] = {-1, -1, 0, 0, INT32_MIN};
     emit_int(body->code, CHANCE(body, 30) && take_risk(body) ? PICK(body, odd_lengths) : usual);
@@ -129,11 +129,37 @@ static bool several_dimensions(Body *body) {
     return true;
 }
 
+/* A length and an index past what a byte or a short holds. The element where a cut index would land must stay empty. */
+static bool long_array(Body *body) {
+    static const int32_t last_indexes[] = {127, 128, 255, 256, 256, 300, 1 << 15, 1 << 16};
+    if (!may_repeat(body, 4)) return false;
+    const Type *stored = pick_primitive_type(body->program);
+    int32_t last = PICK(body, last_indexes);
+    /* Larger elements would only test the size of the heap. */
+    if (type_slots(stored->letter) == 2 && last > INT16_MAX) last >>= 6;
+    emit_int(body->code, last + 1);
+    emit_new_array(body->code, stored->descriptor);
+    emit(body->code, OP_dup);
+    emit_int(body->code, last);
+    push_leaf(body, stored);
+    emit_array_store(body->code, stored->letter);
+    for (int i = 0; i < 2; i++) {
+        emit(body->code, OP_dup);
+        emit_int(body->code, i ? last : last & INT8_MAX);
+        emit_array_load(body->code, stored->letter);
+        observe(body, stored);
+    }
+    emit(body->code, OP_arraylength);
+    observe(body, &int_type);
+    return true;
+}
+
 const Construct array_constructs[] = {
     {12, NEEDS(ARRAYS), .value = element, .gives = "IJFDA"},
     {3, NEEDS(ARRAYS), .value = length, .gives = "I"},
     {4, NEEDS(ARRAYS) | NEEDS(SHUFFLES), .value = update, .gives = "IJFD"},
     {22, NEEDS(ARRAYS), .statement = store_and_load},
     {4, NEEDS(ARRAYS), .statement = several_dimensions},
+    {2, NEEDS(ARRAYS), .statement = long_array},
     {0},
 };
