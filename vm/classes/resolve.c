@@ -28,8 +28,12 @@ Field *lookup_field(const Class *klass, const char *name, const char *descriptor
 
 static Method *lookup_in_interfaces(const Class *klass, const char *name, const char *descriptor) {
     Method *method = find_default_method(klass, name, descriptor);
-    for (uint32_t i = 0; !method && i < klass->all_interface_count; i++)
-        method = inheritable_method(klass->all_interfaces[i], name, descriptor);
+    /* Before version 49, HotSpot lets an interface's method be both public and private, and finds it as a public one.
+     */
+    for (uint32_t i = 0; !method && i < klass->all_interface_count; i++) {
+        Method *declared = declared_method(klass->all_interfaces[i], name, descriptor);
+        if (declared && method_is(declared, ACC_PUBLIC) && !method_is(declared, ACC_STATIC)) method = declared;
+    }
     return method;
 }
 
