@@ -1,6 +1,7 @@
 #include "vm/jdk/member_name.h"
 
 #include "vm/classes/boxes.h"
+#include "vm/classes/defaults.h"
 #include "vm/classes/link.h"
 #include "vm/classes/resolve.h"
 #include "vm/classes/select.h"
@@ -36,6 +37,14 @@ static void bind_field(Object *member, Field *field, bool setter) {
     bind(member, field, field->owner, (field->info->access & FIELD_MODIFIERS) | IS_FIELD | trust, kind);
 }
 
+/* Where default methods clash, HotSpot resolves to their stand-in, which is never of variable arity. */
+static int modifiers_of(const Method *method, const Class *referenced) {
+    const MethodInfo *info = method->info;
+    bool is_inherited = class_is_interface(method->owner) && method->owner != referenced;
+    const Method *own = is_inherited ? inheritance_of(referenced, info->name, info->descriptor).own : NULL;
+    return (is_stand_in(own) ? own->info : info)->access & METHOD_MODIFIERS;
+}
+
 /* The kind becomes the cheapest that gives the same result. An interface's method that was found through a class is
  * called as that class's. */
 static void bind_method(Object *member, Method *method, const Class *referenced, bool dispatches) {
@@ -51,7 +60,7 @@ static void bind_method(Object *member, Method *method, const Class *referenced,
         klass = referenced;
     int flags = (method_is_constructor(method) ? IS_CONSTRUCTOR : IS_METHOD) |
                 (method_traits(method) & TRAIT_CALLER_SENSITIVE ? CALLER_SENSITIVE : 0);
-    bind(member, method, klass, (method->info->access & METHOD_MODIFIERS) | flags, kind);
+    bind(member, method, klass, modifiers_of(method, referenced) | flags, kind);
 }
 
 void member_name_set_method(Object *member_name, Method *method) {
