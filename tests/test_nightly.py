@@ -12,13 +12,13 @@ import pytest
 SHORT = ["--time=900", "--jobs=1", "--only=6.5*/arithmetic/irem*"]
 GEN = [*SHORT, "--engine=gen", "--cases=20", "--seed=1"]
 
-# Runs a command in a home folder of the host's own, as ssh would.
+# Runs a command in a home folder of the host's own, and names the login shell, as ssh would.
 MOCK_SSH = """\
 #!/bin/sh
-export HOME="$HOSTS/$1"
+export HOME="$HOSTS/$1" SHELL=/bin/bash
 shift
 [ "$1" != -- ] || shift
-mkdir -p "$HOME" && cd && exec bash -c "$*"
+mkdir -p "$HOME" && cd && exec "$SHELL" -c "$*"
 """
 # The first attempt at shard 3 is killed once it has begun to fuzz.
 KILLED_ONCE = """\
