@@ -101,6 +101,27 @@ def test_a_wrong_return_is_found_late_in_a_run(explain, faulty_java):
     assert [answer[key] for key in ("opcode", "method", "oracle", "subject")] == ["ireturn", "f", "50000", "-15536"]
 
 
+SWAPS = """
+public super class Swaps version 61:0 {
+  public Method "<init>":"([LSwaps;)V" stack 1 locals 2 {
+    aload_0; invokespecial Method java/lang/Object."<init>":"()V"; return;
+  }
+  public static Method m:"()Z" stack 3 locals 0 {
+    new class Swaps; iconst_0; anewarray class Swaps; swap; dup_x1; swap;
+    invokespecial Method "<init>":"([LSwaps;)V";
+    dup; invokevirtual Method java/lang/Object.equals:"(Ljava/lang/Object;)Z"; goto END;
+    END: stack_frame_type stack1; stack_map int; ireturn;
+  }
+}"""
+
+
+def test_a_wrong_shuffle_of_an_uninitialised_object_is_not_blamed_on_its_user(explain, assemble, classes, faulty_java):
+    (classes.parent / "Swaps.jasm").write_text(SWAPS)
+    assemble(classes.parent / "Swaps.jasm", out=classes)
+    (answer,) = explain(f"{faulty_java} swap=nop+nop", "Swaps")
+    assert answer["summary"] == "swap on 1, 2 in Swaps.m()Z at 7. Oracle: 2, 1. Subject: 1, 2."
+
+
 def test_neither_a_clock_nor_an_identity_hash_is_blamed(explain, java):
     for answer in explain(f"{java} -Dside=subject -XX:+UnlockExperimentalVMOptions -XX:hashCode=3", "Clock", "Hash"):
         assert answer["status"] == "unknown" and "varies from run to run" in answer["summary"]

@@ -56,6 +56,25 @@ def test_every_other_listed_fault_is_found_and_named(tmp_path):
     assert max(record["min"]["instructions"] for record in findings(tmp_path).values()) <= 10
 
 
+def test_a_wrong_swap_is_one_finding_in_the_interpreter_and_one_in_the_verifier(tmp_path):
+    run("fuzz", "--cases", 500, "--seed", 1, "--subject", faulty("swap=nop+nop"), "--out", tmp_path, status=1)
+    assert "wrong result of swap" in findings(tmp_path)
+    assert set(findings(tmp_path)) <= {"wrong result of swap", "wrong check of swap"}
+
+
+def test_a_refusal_is_put_down_to_the_shuffle_whatever_its_message(tmp_path):
+    uses = {"Field": "getfield Field T.f:I", "Call": 'invokevirtual Method T.m:"()I"'}
+    for name, use in uses.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "U.jasm").write_text("public super class U extends T version 49:0 {}")
+        (tmp_path / name / "T.jasm").write_text(
+            'public super class T version 49:0 { public static Method run:"(LU;)I" stack 2 locals 1 {'
+            f'ldc ""; aload_0; swap; pop; {use}; ireturn; }} }}'
+        )
+    run("check", *uses, "--subject", faulty("swap=nop+nop"), "--out", "out", cwd=tmp_path, status=1)
+    assert list(findings(tmp_path / "out")) == ["wrong check of swap"]
+
+
 def test_findings_are_listed_and_shown_by_any_start_of_their_id(night):
     assert re.search(rf"^{IREM}  new    differ +\d+ +\d+  wrong result of irem$", run("triage", night).stdout, re.M)
     shown = run("triage", night, "SHOW", IREM[:3].upper()).stdout

@@ -53,6 +53,7 @@ static void probe_comparison(Prober *self, int32_t number) {
     Label taken = new_label(builder), next = new_label(builder);
     pass_stack(self, current_types(self), insn_pops(insn));
     end_line(self, "beforeDistinct", number);
+    forget_spares(self);
     emit_jump(builder, insn->opcode, taken);
     report_branch(self, number, false);
     emit_jump(builder, OP_goto, next);
@@ -83,16 +84,6 @@ static bool probe_call(Prober *self) {
     return true;
 }
 
-/* An object that is not yet initialised cannot be passed, nor can what lies under it. */
-static bool has_plain_inputs(const Prober *self) {
-    const InsnTypes *types = current_types(self);
-    for (uint32_t at = types->depth; at > types->depth - insn_pops(current_insn(self));) {
-        at = value_start(types, at);
-        if (!item_letter(&types->stack[at])) return false;
-    }
-    return true;
-}
-
 /* The commonest moves and constants are left out: a fault in one shows in the first few steps of any run. */
 static bool is_operation(const Insn *insn) {
     return insn_loads_element(insn) || insn_stores_element(insn) || insn->opcode == OP_arraylength ||
@@ -107,7 +98,7 @@ bool probe_computation(Prober *self) {
     if (insn->opcode >= OP_ireturn && insn->opcode <= OP_dreturn) probe_return(self);
     if (insn_is_call(insn)) return probe_call(self);
     bool compares = insn->opcode >= OP_ifeq && insn->opcode <= OP_if_icmple;
-    bool operates = is_operation(insn) && has_plain_inputs(self);
+    bool operates = is_operation(insn);
     if (compares) probe_comparison(self, number_site(self));
     if (operates) probe_around(self, number_site(self), "beforeDistinct", "afterDistinct");
     return compares || operates;

@@ -14,6 +14,24 @@ int32_t number_site(Prober *self) {
     return (int32_t)(FIRST_SITE_NUMBER + self->out->sites.count - 1);
 }
 
+void store_spare(Prober *self, char type, uint32_t offset) {
+    emit_store(&self->builder, type, (uint16_t)(self->spare + offset));
+    if (type == 'L') self->spare_references = MAX(self->spare_references, offset + 1);
+}
+
+void forget_spares(Prober *self) {
+    while (self->spare_references) {
+        emit_int(&self->builder, 0);
+        store_spare(self, 'I', --self->spare_references);
+    }
+}
+
+void emit_current(Prober *self) {
+    const Insn *insn = current_insn(self);
+    if (!insn_is_real(insn) || insn_control(insn) != CONTROL_NEXT) forget_spares(self);
+    emit_insn(&self->builder, *insn);
+}
+
 void call_probe(Prober *self, const char *name, const char *descriptor) {
     emit_member(&self->builder, OP_invokestatic, PROBE_CLASS, name, descriptor);
 }
@@ -41,7 +59,7 @@ void pass_stack(Prober *self, const InsnTypes *types, uint32_t slots) {
     uint32_t spare = self->spare - bottom;
     for (uint32_t at = types->depth; at > bottom;) {
         at = value_start(types, at);
-        emit_store(&self->builder, item_letter(&types->stack[at]), (uint16_t)(spare + at));
+        store_spare(self, item_letter(&types->stack[at]), at - bottom);
     }
     for (uint32_t at = bottom; at < types->depth; at += type_slots(item_letter(&types->stack[at]))) {
         pass_local(self, item_letter(&types->stack[at]), spare + at);
@@ -65,14 +83,28 @@ static void pass_lock(Prober *self, const InsnTypes *before) {
     call_probe(self, "lock", "(Ljava/lang/Object;)V");
 }
 
+/* An object that is not yet initialised cannot be passed, nor can what lies under it. */
+static bool has_plain_inputs(const Prober *self) {
+    const InsnTypes *types = current_types(self);
+    for (uint32_t at = types->depth; at > types->depth - insn_pops(current_insn(self));) {
+        at = value_start(types, at);
+        if (!item_letter(&types->stack[at])) return false;
+    }
+    return true;
+}
+
 void probe_around(Prober *self, int32_t number, const char *before_name, const char *after_name) {
     const Insn *insn = current_insn(self);
     const InsnTypes *before = &self->types->before[self->site.insn], *after = before + 1;
+    if (opcode_is_shuffle(insn->opcode) && after->reached && !has_plain_inputs(self)) {
+        probe_on_stand_ins(self, number, before_name, after_name);
+        return;
+    }
     pass_stack(self, before, insn_pops(insn));
     if (insn_loads_element(insn)) pass_element(self, before);
     if (insn->opcode == OP_iinc) pass_local(self, 'I', insn->local);
     end_line(self, before_name, number);
-    emit_insn(&self->builder, *insn);
+    emit_current(self);
     if (insn_control(insn) != CONTROL_NEXT || !after->reached) return;
     pass_stack(self, after, insn_pushes(insn));
     if (insn_stores_element(insn)) pass_element(self, before);

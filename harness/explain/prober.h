@@ -12,9 +12,10 @@ typedef struct {
     const CodeTypes *types;
     const uint8_t *arrivals;
     Site site;
-    uint32_t spare; /* the first local that probes may use */
-    int32_t fuel;
-    VEC(Label) exits; /* where a method goes that has run out of fuel */
+    uint32_t spare;            /* the first local that probes may use */
+    uint32_t spare_references; /* so many of those may hold one */
+    int32_t setting;           /* of the kind of probe */
+    VEC(Label) exits;          /* where a method goes that has run out of fuel */
     const char *method_name;
 } Prober;
 
@@ -25,6 +26,14 @@ const Insn *previous_insn(const Prober *self);
 
 /* Makes the current instruction a site, and returns the number that its probes report. */
 int32_t number_site(Prober *self);
+
+/* Pops a value into the spare local at `offset`. */
+void store_spare(Prober *self, char type, uint32_t offset);
+/* Comes before each label and jump. A stack map frame would otherwise have the classes of what the probes have passed,
+ * and a JVM that gave a wrong object would refuse the method where it should show that object. */
+void forget_spares(Prober *self);
+/* Copies the current instruction. */
+void emit_current(Prober *self);
 
 /* These call methods of Probe.java. */
 void call_probe(Prober *self, const char *name, const char *descriptor);
@@ -38,3 +47,8 @@ void probe_around(Prober *self, int32_t number, const char *before_name, const c
 /* computations.c: PROBE_COMPUTATIONS. The first comes before the method's code. */
 void begin_computations(Prober *self);
 bool probe_computation(Prober *self);
+
+/* shuffles.c. The first runs the current shuffle on numbers, between probes, and then on its own inputs. The second is
+ * PROBE_SHUFFLES. */
+void probe_on_stand_ins(Prober *self, int32_t number, const char *before_name, const char *after_name);
+bool probe_shuffle(Prober *self);

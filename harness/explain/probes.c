@@ -45,7 +45,7 @@ static bool probe_fuel(Prober *self) {
     if (!(self->arrivals[self->site.insn] & ARRIVES_BACKWARD) && (previous_insn(self) || !may_recurse(self->original)))
         return false;
     number_site(self);
-    emit_int(&self->builder, self->fuel);
+    emit_int(&self->builder, self->setting);
     call_probe(self, "isSpent", "(I)Z");
     Label exit = new_label(&self->builder);
     LIST_PUSH(self->builder.arena, self->exits, exit);
@@ -54,10 +54,9 @@ static bool probe_fuel(Prober *self) {
 }
 
 static bool (*const probe_kinds[])(Prober *self) = {
-    [PROBE_EVERYTHING] = probe_everything,
-    [PROBE_COMPUTATIONS] = probe_computation,
-    [PROBE_COVERAGE] = probe_block,
-    [PROBE_FUEL] = probe_fuel,
+    [PROBE_EVERYTHING] = probe_everything, [PROBE_COMPUTATIONS] = probe_computation,
+    [PROBE_COVERAGE] = probe_block,        [PROBE_FUEL] = probe_fuel,
+    [PROBE_SHUFFLES] = probe_shuffle,
 };
 
 /* Returns whether the code has probes, and still fits. */
@@ -66,7 +65,7 @@ static bool probe_code(Prober *self, ProbeKind kind) {
     if (kind == PROBE_COMPUTATIONS) begin_computations(self);
     for (self->site.insn = 0; self->site.insn < count; self->site.insn++) {
         bool runs = insn_is_real(current_insn(self)) && self->types->before[self->site.insn].reached;
-        if (!runs || !probe_kinds[kind](self)) emit_insn(&self->builder, *current_insn(self));
+        if (!runs || !probe_kinds[kind](self)) emit_current(self);
     }
     /* These come after every handler's range, so that nothing in the method can catch what they throw. */
     VEC_FOREACH (exit, self->exits) {
@@ -85,7 +84,7 @@ typedef struct {
     const CaseModel *model;
     ProbedCase out;
     ProbeKind kind;
-    int32_t fuel;
+    int32_t setting;
 } Insertion;
 
 /* Returns NULL if the method is to stay as it is. */
@@ -108,7 +107,7 @@ static CodeModel *probed_code(Insertion *self, Site site) {
                          .site = site,
                          .spare = types.max_locals,
                          .method_name = method->name,
-                         .fuel = self->fuel};
+                         .setting = self->setting};
         if (!probe_code(&prober, self->kind)) code = NULL;
     }
     arena_free(&scratch);
@@ -132,8 +131,8 @@ static bool write_probed_class(Insertion *self, uint32_t index) {
     return written;
 }
 
-ProbedCase probes_insert(const CaseModel *model, const Case *original, ProbeKind kind, int32_t fuel) {
-    Insertion self = {.hierarchy = case_hierarchy_open(model, NULL), .model = model, .kind = kind, .fuel = fuel};
+ProbedCase probes_insert(const CaseModel *model, const Case *original, ProbeKind kind, int32_t setting) {
+    Insertion self = {.hierarchy = case_hierarchy_open(model, NULL), .model = model, .kind = kind, .setting = setting};
     for (uint32_t i = 0; i < original->classes.count; i++) {
         const CaseClass *entry = &original->classes.items[i];
         if (!write_probed_class(&self, i)) case_add(&self.out.classes, entry->name, entry->bytes);

@@ -3,13 +3,17 @@
 
 #include "fuzz/model/case.h"
 #include "fuzz/model/model.h"
+#include "vm/flow/effect.h"
 
 typedef enum {
     PROBE_EVERYTHING,   /* each instruction's inputs and outputs, and each handler's exception, up to a limit */
     PROBE_COMPUTATIONS, /* those that follow from the inputs alone, once for each distinct input */
     PROBE_COVERAGE,     /* the first arrival at each basic block, and after each call */
-    PROBE_FUEL,         /* after `fuel` turns of loops and calls, every further one throws */
+    PROBE_FUEL,         /* after `setting` turns of loops and calls, every further one throws */
+    PROBE_SHUFFLES,     /* none; the shuffles whose bits are in `setting` become moves through locals */
 } ProbeKind;
+
+static inline int32_t shuffle_bit(Opcode opcode) { return 1 << (opcode - OP_pop); }
 
 /* An instruction of the model that was probed. */
 typedef struct {
@@ -27,7 +31,7 @@ typedef struct {
 
 /* `model` has the classes of `original`, in the same order. A method with no types, or too long to take the probes, is
  * left as it is. */
-ProbedCase probes_insert(const CaseModel *model, const Case *original, ProbeKind kind, int32_t fuel);
+ProbedCase probes_insert(const CaseModel *model, const Case *original, ProbeKind kind, int32_t setting);
 void probed_case_free(ProbedCase *probed);
 
 static inline MemberModel *site_method(const CaseModel *model, Site site) {

@@ -3,6 +3,7 @@
 #include "fuzz/mutate/contain.h"
 #include "harness/compare/crash.h"
 #include "harness/compare/defects.h"
+#include "harness/explain/elimination.h"
 #include "harness/explain/explain.h"
 #include "harness/findings/listing.h"
 #include "harness/findings/symptom.h"
@@ -66,6 +67,15 @@ static void explain(Diagnosis *diagnosis, const Suspect *suspect) {
     diagnosis->names_cause = true;
 }
 
+/* A verifier that moves types wrongly complains wherever one is used later, each time in other words. */
+static char *refused_instruction(const Suspect *suspect) {
+    g_autofree char *result = outcome_line(suspect_actual(suspect), suspect_judgement(suspect).line);
+    if (suspect->trial.main_class || !strstr(result, "fails java.lang.VerifyError")) return NULL;
+    ProbeRunner prober = suspect_prober(suspect);
+    const char *shuffle = refused_shuffle(suspect->trial.classes, &prober, suspect_expected(suspect)->text->str);
+    return shuffle ? g_strconcat("wrong check of ", shuffle, NULL) : NULL;
+}
+
 static char *broken_rule(const Suspect *suspect) {
     Arena arena = {0};
     Plan plan = plan_trial(&arena, &suspect->trial);
@@ -98,6 +108,7 @@ Diagnosis diagnose(const Suspect *suspect) {
     Verdict verdict = diagnosis.judgement.verdict;
     if (verdict == VERDICT_CRASH) diagnosis.key = place_of_crash(suspect);
     if (verdict == VERDICT_DIFFER && is_about_linking(&suspect->trial)) diagnosis.key = broken_rule(suspect);
+    if (verdict == VERDICT_DIFFER && !diagnosis.key) diagnosis.key = refused_instruction(suspect);
     if (verdict == VERDICT_DIFFER && !diagnosis.key) diagnosis.key = fault_in_the_driver(suspect);
     diagnosis.names_cause = diagnosis.key != NULL;
     if (verdict != VERDICT_HANG && !diagnosis.key && !is_about_linking(&suspect->trial)) explain(&diagnosis, suspect);

@@ -6,13 +6,11 @@
 
 enum { LONGEST_ARRAY = 1 << 20 };
 
-static bool is_shuffle(const Insn *insn) { return insn->opcode >= OP_pop && insn->opcode <= OP_swap; }
-
 /* A shuffle does not look at an object, so a string can stand for it. */
 static bool inputs_are_constants(const Insn *insn, const char *values) {
     uint32_t slots = 0;
     for (ProbedValue value; next_value(&values, &value); slots += type_slots(value.type))
-        if (value.type == 'L' && !is_shuffle(insn)) return false;
+        if (value.type == 'L' && !opcode_is_shuffle(insn->opcode)) return false;
     return slots == insn_pops(insn);
 }
 
