@@ -1,5 +1,6 @@
 """Each permitted rule covers what its citation allows, and no neighbour of that."""
 
+import json
 import math
 import re
 import subprocess
@@ -18,8 +19,15 @@ class OneDefect version 52:0 { static Method a:"()V" stack 1 locals 0 { pop; ret
 class NoFrames version 50:0 { static Method m:"()V" stack 0 locals 0 { goto end; end: return; } }
 class FailsOver version 50:0 {
     static Method a:"()V" stack 0 locals 0 { goto end; end: return; }
+    static Method b:"(LSound;)V" stack 0 locals 1 {
+        goto end; end: stack_frame_type full; locals_map class Missing; return;
+    }
+}
+class FailsBothWays version 50:0 {
+    static Method a:"()V" stack 0 locals 0 { goto end; end: return; }
     static Method b:"(LMissing;)LSound;" stack 1 locals 1 { aload_0; areturn; }
 }
+class BelowNoFrames extends NoFrames version 52:0 { }
 class OldInitialiser version 50:0 { Method "<clinit>":"()V" stack 0 locals 1 { return; } }
 class FewLocals version 52:0 { static Method m:"(J)V" stack 0 locals 1 { return; } }
 class Twice version 52:0 { static Field f:I; static Field f:I; }
@@ -38,92 +46,201 @@ class Pairs version 52:0 {
 }
 class Final version 52:0 {
     static final Field f:I;
+    static Field g:I;
     static Method m:"()V" stack 1 locals 0 { iconst_1; putstatic Field f:I; return; }
+    static Method reads:"()I" stack 1 locals 0 { getstatic Field f:I; ireturn; }
+    static Method calls:"()I" stack 1 locals 0 { invokestatic Method reads:"()I"; ireturn; }
+    static Method other:"()I" stack 1 locals 0 { getstatic Field g:I; ireturn; }
 }
 class Jsr version 49:0 { static Method m:"()V" stack 1 locals 1 { jsr sub; return; sub: astore_0; ret 0; } }
+class JsrLast version 49:0 { static Method m:"()V" stack 1 locals 1 { goto call; sub: pop; return; call: jsr sub; } }
 interface Left version 52:0 { public Method m:"()V" stack 0 locals 1 { return; } }
+interface Right version 52:0 { public Method m:"()V" stack 0 locals 1 { return; } }
+interface Neither extends java/lang/Object implements Left, Right version 52:0 { public abstract Method m:"()V"; }
+class Clash implements Left, Right version 52:0 { }
+class Lacks implements Left, Neither version 52:0 { }
+class Plain implements Left version 52:0 { }
 class Hides implements Left version 52:0 { private Method m:"()V" stack 0 locals 1 { return; } }
 class Heir extends Hides version 52:0 {
-    Method c:"()V" stack 1 locals 1 { aload_0; invokespecial Method Hides.m:"()V"; return; }
+    static Method c:"(LHeir;)V" stack 1 locals 1 { aload_0; invokespecial Method Hides.m:"()V"; return; }
+    static Method idle:"()V" stack 0 locals 0 { return; }
+}
+class Stranger extends Plain version 52:0 {
+    static Method c:"(LStranger;)V" stack 1 locals 1 { aload_0; invokespecial Method Plain.m:"()V"; return; }
 }
 public class p/Narrow version 52:0 { Method m:"()V" stack 0 locals 1 { return; } }
-class Old extends p/Narrow version 50:0 { public Method m:"()V" stack 0 locals 1 { return; } }
-class Young extends p/Narrow version 51:0 { public Method m:"()V" stack 0 locals 1 { return; } }
+public class p/Open extends p/Narrow version 52:0 { public Method m:"()V" stack 0 locals 1 { return; } }
+class Old extends p/Open version 50:0 { public Method m:"()V" stack 0 locals 1 { return; } }
+class Young extends p/Open version 51:0 { public Method m:"()V" stack 0 locals 1 { return; } }
 class Again version 55:0 {
-    static Method b:"(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;)V" stack 0 locals 3 {
-        invokestatic Method m:"()V"; return;
-    }
+    static Method b:"BOOTSTRAP" stack 1 locals 3 { invokestatic Method m:"()I"; ireturn; }
+    static Method simple:"BOOTSTRAP" stack 1 locals 3 { iconst_1; ireturn; }
+    static Method m:"()I" stack 1 locals 0 { ldc Dynamic REF_invokeStatic:Again.b:"BOOTSTRAP":c:"I"; ireturn; }
+    static Method once:"()I" stack 1 locals 0 { ldc Dynamic REF_invokeStatic:Again.simple:"BOOTSTRAP":c:"I"; ireturn; }
 }
-interface Right version 52:0 { public Method m:"()V" stack 0 locals 1 { return; } }
-class Clash implements Left, Right version 52:0 {
-    static Method c:"(LLeft;)V" stack 1 locals 1 { aload_0; invokeinterface InterfaceMethod Left.m:"()V", 1; return; }
+""".replace(
+    "BOOTSTRAP", "(Ljava/lang/invoke/MethodHandles$Lookup;Ljava/lang/String;Ljava/lang/Class;)I"
+)
+CALL_OFFSET = 7
+BY_INTERFACE = 'invokeinterface InterfaceMethod Left.m:"()V", 1'
+# Each is a method of the class Calls: the class of the object that it makes, and what it calls on that.
+CALLS = {
+    "clash": ("Clash", BY_INTERFACE),
+    "clashVirtual": ("Clash", 'invokevirtual Method Clash.m:"()V"'),
+    "lacks": ("Lacks", BY_INTERFACE),
+    "plain": ("Plain", BY_INTERFACE),
+    "hidden": ("Heir", BY_INTERFACE),
+    "old": ("Old", 'invokevirtual Method p/Narrow.m:"()V"'),
+    "young": ("Young", 'invokevirtual Method p/Narrow.m:"()V"'),
 }
-"""
-# The class, what the oracle and the subject throw, what kind of subject it is, and the rule or verdict.
+CALLERS = "".join(
+    f'static Method {name}:"()V" stack 2 locals 0 '
+    f'{{ new class {made}; dup; invokespecial Method {made}."<init>":"()V"; {call}; return; }}\n'
+    for name, (made, call) in CALLS.items()
+)
+# All the classes are one case. A row has the step, what the oracle and the subject throw in it, what kind of subject it
+# is, and the rule or verdict.
 DISPUTES = """
-TwoDefects      VerifyError                   NoClassDefFoundError          vm          verification-order
-TwoDefects      NoClassDefFoundError          VerifyError                   strict      verification-order
-TwoDefects      VerifyError                   -                             other       differ
-OneDefect       VerifyError                   NoClassDefFoundError          other       differ
-FailsOver       NoClassDefFoundError          -                             vm          verification-order
-FailsOver       ClassFormatError              -                             vm          differ
-TwoDefects      NoClassDefFoundError          -                             vm          differ
-NoFrames        NoClassDefFoundError          -                             vm          differ
-New             -                             UnsupportedClassVersionError  older       newer-version
-New             -                             UnsupportedClassVersionError  other       differ
-Sound           -                             UnsupportedClassVersionError  older       differ
-NoFrames        -                             VerifyError                   other       version-50-failover
-NoFrames        -                             VerifyError                   vm          differ
-NoFrames        -                             VerifyError                   strict      differ
-OldInitialiser  -                             VerifyError                   other       differ
-Sound           -                             VerifyError                   other       differ
-Keeps           IllegalMonitorStateException  -                             other       unstructured-locking
-Keeps           IllegalMonitorStateException  -                             vm          differ
-Pairs           -                             IllegalMonitorStateException  other       differ
-Final           -                             -                             hotspot:c2  changed-final-field
-Final           -                             -                             other       differ
-Final           -                             VerifyError                   hotspot:c2  differ
-Sound           -                             -                             hotspot:c2  differ
-Jsr             LinkageError                  -                             vm          refused-subroutine
-Jsr             -                             LinkageError                  other       differ
-Sound           LinkageError                  -                             other       differ
-FewLocals       ClassFormatError              VerifyError                   other       verification-error
-FewLocals       ClassFormatError              VerifyError                   vm          differ
-FewLocals       ClassFormatError              -                             other       differ
-Twice           ClassFormatError              VerifyError                   other       differ
-Clash           AbstractMethodError           IncompatibleClassChangeError  other       default-conflict
-Clash           AbstractMethodError           IncompatibleClassChangeError  strict      differ
-Clash           IncompatibleClassChangeError  AbstractMethodError           other       differ
-Left            AbstractMethodError           IncompatibleClassChangeError  other       differ
-Hides           AbstractMethodError           -                             other       hidden-default
-Hides           AbstractMethodError           -                             vm          differ
-Hides           -                             AbstractMethodError           other       differ
-Heir            AbstractMethodError           -                             vm          private-super-call
-Heir            -                             -                             vm          differ
-Old             -                             -                             other       narrowed-override
-Old             -                             -                             vm          differ
-Young           -                             -                             other       differ
-Again           BootstrapMethodError          -                             other       reentered-constant
-Again           BootstrapMethodError          -                             strict      differ
-Sound           BootstrapMethodError          -                             other       differ
-Sound           StackOverflowError            -                             vm          stack
-Sound           -                             OutOfMemoryError              vm          heap
+TwoDefects          VerifyError                   NoClassDefFoundError          vm          verification-order
+TwoDefects          NoClassDefFoundError          VerifyError                   strict      verification-order
+TwoDefects          VerifyError                   -                             other       differ
+OneDefect           VerifyError                   NoClassDefFoundError          other       differ
+FailsOver           NoClassDefFoundError          -                             vm          verification-order
+FailsOver           ClassFormatError              -                             vm          differ
+FailsBothWays       NoClassDefFoundError          -                             vm          differ
+TwoDefects          NoClassDefFoundError          -                             vm          differ
+NoFrames            NoClassDefFoundError          -                             vm          differ
+New                 -                             UnsupportedClassVersionError  older       newer-version
+New                 -                             UnsupportedClassVersionError  other       differ
+NoFrames            -                             VerifyError                   other       version-50-failover
+BelowNoFrames       -                             VerifyError                   other       version-50-failover
+NoFrames            -                             VerifyError                   vm          differ
+NoFrames            -                             VerifyError                   strict      differ
+NoFrames            VerifyError                   ClassFormatError              other       differ
+OldInitialiser      -                             VerifyError                   other       differ
+Sound               -                             VerifyError                   other       differ
+Sound.m             -                             VerifyError                   other       differ
+Keeps.m             IllegalMonitorStateException  -                             other       unstructured-locking
+Keeps.m             IllegalMonitorStateException  -                             vm          differ
+Pairs.m             -                             IllegalMonitorStateException  other       differ
+Mixed.frees         IllegalMonitorStateException  -                             other       differ
+Final.reads         -                             -                             hotspot:c2  changed-final-field
+Final.calls         -                             -                             hotspot:c2  changed-final-field
+Final.other         -                             -                             hotspot:c2  differ
+Final.reads         -                             -                             other       differ
+Final.reads         -                             VerifyError                   hotspot:c2  differ
+program             -                             -                             hotspot:c2  differ
+Jsr                 LinkageError                  -                             vm          refused-subroutine
+Jsr                 -                             LinkageError                  other       differ
+Jsr                 LinkageError                  ClassFormatError              other       differ
+Jsr.m               LinkageError                  -                             vm          differ
+Sound               LinkageError                  -                             other       differ
+JsrLast             LinkageError                  -                             other       subroutine-at-end
+JsrLast             LinkageError                  -                             vm          differ
+FewLocals           ClassFormatError              VerifyError                   other       verification-error
+FewLocals           ClassFormatError              VerifyError                   vm          differ
+FewLocals           ClassFormatError              -                             other       differ
+Twice               ClassFormatError              VerifyError                   other       differ
+Calls.clash         AbstractMethodError           IncompatibleClassChangeError  other       default-conflict
+program             AbstractMethodError           IncompatibleClassChangeError  other       default-conflict
+Calls.clash         AbstractMethodError           IncompatibleClassChangeError  strict      differ
+Calls.clash         IncompatibleClassChangeError  AbstractMethodError           other       differ
+Calls.clash         AbstractMethodError           -                             other       differ
+Calls.clashVirtual  AbstractMethodError           IncompatibleClassChangeError  other       differ
+Calls.lacks         AbstractMethodError           IncompatibleClassChangeError  other       differ
+Calls.plain         AbstractMethodError           IncompatibleClassChangeError  other       differ
+Calls.hidden        AbstractMethodError           -                             other       hidden-default
+Calls.hidden        AbstractMethodError           -                             vm          differ
+Calls.hidden        -                             AbstractMethodError           other       differ
+Calls.hidden        AbstractMethodError           IllegalAccessError            other       differ
+Calls.lacks         AbstractMethodError           -                             other       differ
+Heir.c              AbstractMethodError           -                             vm          private-super-call
+Heir.c              -                             -                             vm          differ
+Heir.idle           AbstractMethodError           -                             vm          differ
+Stranger.c          AbstractMethodError           -                             vm          differ
+Calls.old           -                             -                             other       narrowed-override
+Calls.old           -                             -                             vm          differ
+Calls.old           -                             AbstractMethodError           other       differ
+Calls.young         -                             -                             other       differ
+Sound.m             -                             -                             other       differ
+program             -                             -                             other       differ
+Again.m             BootstrapMethodError          -                             other       reentered-constant
+Again.m             -                             Error                         other       reentered-constant
+Again.m             BootstrapMethodError          -                             strict      differ
+Again.m             -                             -                             other       differ
+Again.once          BootstrapMethodError          -                             other       differ
+Sound.m             StackOverflowError            -                             vm          stack
+Sound.m             OutOfMemoryError              StackOverflowError            vm          heap
+Sound.m             -                             OutOfMemoryError              vm          differ
+Sound.m             -                             (memory)                      other       hang
+Sound.m             (memory)                      -                             other       memory
+Sound.m             OutOfMemoryError              (memory)                      other       heap
 """
 
 
 @pytest.fixture(scope="module")
 def classes(assemble, tmp_path_factory):
     folder = tmp_path_factory.mktemp("disputes")
-    (folder / "All.jasm").write_text(SOURCES)
+    (folder / "All.jasm").write_text(f"{SOURCES} class Calls version 52:0 {{ {CALLERS} }}")
     return assemble(folder / "All.jasm", out=folder / "classes")
+
+
+def judge(case, subject, place, *results):
+    return subprocess.check_output([built("tests/judge"), case, subject, place, *results], text=True).strip()
+
+
+def judge_instruction(case, subject, results, **divergence):
+    return judge(case, subject, json.dumps(divergence | dict(zip(["oracle", "subject"], results))), *results)
+
+
+def result_of(side, place, error):
+    is_class = "." not in place and place != "program"
+    if error == "-":
+        return "loaded" if is_class else f"int {side}"
+    return error if error.startswith("(") else f"{'link fails' if is_class else 'throws'} java.lang.{error}"
 
 
 @pytest.mark.parametrize("dispute", DISPUTES.strip().splitlines(), ids=lambda line: " ".join(line.split()))
 def test_a_dispute_gets_its_rule_or_is_a_difference(classes, dispute):
-    name, *errors, subject, expected = dispute.split()
-    results = [f"int {side}" if error == "-" else f"throws java.lang.{error}" for side, error in enumerate(errors)]
-    command = [built("tests/judge"), classes / f"{name}.class", *results, subject]
-    assert subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip() == expected
+    place, *errors, subject, expected = dispute.split()
+    results = [result_of(side, place, error) for side, error in enumerate(errors)]
+    assert judge(classes, subject, place, *results) == expected
+
+
+def test_a_version_that_the_jvm_announces_may_not_be_refused(classes):
+    refusal = "define fails java.lang.UnsupportedClassVersionError"
+    assert judge(classes / "Sound.class", "older", "Sound", "loaded", refusal) == "differ"
+
+
+@pytest.mark.parametrize(
+    "subject, ending, expected",
+    [("vm", "void", "oracle crash"), ("other", "(fatal error)", "oracle crash"), ("vm", "(signal)", "crash")],
+)
+def test_a_crash_of_the_oracle_does_not_excuse_another_jvms_own(classes, subject, ending, expected):
+    assert judge(classes, subject, "Sound.m", "(fatal error)", ending) == expected
+
+
+@pytest.mark.parametrize(
+    "caller, receiver, oracle, entered, expected",
+    [
+        ("old", "Old", "goes on in p/Open.m()V at 0", "Old", "narrowed-override"),
+        ("old", "Old", "goes on in p/Open.m()V at 0", "p/Narrow", "differ"),
+        ("old", "Young", "goes on in p/Open.m()V at 0", "Young", "differ"),
+        ("hidden", "Heir", "throws java.lang.AbstractMethodError", "Left", "hidden-default"),
+        ("hidden", "Heir", "throws java.lang.AbstractMethodError", "Hides", "differ"),
+    ],
+)
+def test_a_diverging_call_has_to_enter_what_the_specification_selects(
+    classes, caller, receiver, oracle, entered, expected
+):
+    place = {"class": "Calls", "method": caller, "descriptor": "()V", "offset": CALL_OFFSET, "inputs": [receiver]}
+    assert judge_instruction(classes, "other", [oracle, f"goes on in {entered}.m()V at 0"], **place) == expected
+
+
+@pytest.mark.parametrize("offset, expected", [(0, "changed-final-field"), (3, "differ")])
+def test_a_changed_final_field_excuses_only_the_instruction_that_reads_it(classes, offset, expected):
+    place = {"class": "Final", "method": "reads", "descriptor": "()I", "offset": offset}
+    assert judge_instruction(classes, "hotspot:c2", ["1", "0"], **place) == expected
 
 
 @pytest.mark.parametrize(
@@ -131,36 +248,51 @@ def test_a_dispute_gets_its_rule_or_is_a_difference(classes, dispute):
 )
 def test_an_unbalanced_method_does_not_excuse_what_another_throws(classes, thrower, permitted):
     thrown = f"throws java.lang.IllegalMonitorStateException at Mixed.{thrower}:-1"
-    command = [built("tests/judge"), classes / "Mixed.class", "void", thrown, "other"]
-    assert subprocess.check_output(command, text=True).strip() == ("unstructured-locking" if permitted else "differ")
+    verdict = judge(classes, "other", "program", "void", thrown)
+    assert verdict == ("unstructured-locking" if permitted else "differ")
 
 
-def apart(value, ulps):
-    return f"{value!r}d", f"{value + ulps * math.ulp(value)!r}d"
+def beside(value, *steps):
+    return [value + step * math.ulp(value) for step in steps]
 
 
+# The exact tangent of 1.5 lies above the double nearest to it.
 @pytest.mark.parametrize(
-    "method, results, expected",
+    "method, arguments, results, permitted",
     [
-        ("Math.tan", apart(1.5, 2), "math-accuracy"),
-        ("Math.tan", apart(1.5, 3), "differ"),
-        ("Math.atan2", apart(-0.3, 4), "math-accuracy"),
-        ("Math.atan2", apart(-0.3, 5), "differ"),
-        ("Math.sinh", apart(1e300, -5), "math-accuracy"),
-        ("Math.sinh", apart(1e300, -6), "differ"),
-        ("Math.exp", apart(0.0, 2), "math-accuracy"),
-        ("Math.exp", apart(0.0, 3), "differ"),
-        ("StrictMath.tan", apart(1.5, 1), "differ"),
-        ("Math.sqrt", apart(1.5, 1), "differ"),
-        ("Math.sin", ("0.0d", "-0.0d"), "differ"),
-        ("Math.exp", ("1.7976931348623157e+308d", "Infinityd"), "differ"),
-        ("Math.pow", ("1.0d", "NaNd"), "differ"),
-        ("Math.log", ("0.0d", "throws java.lang.ArithmeticException"), "differ"),
+        ("Math.tan", [1.5], beside(math.tan(1.5), 0, 1), True),
+        ("Math.tan", [1.5], beside(math.tan(1.5), 0, -1), False),
+        ("Math.tan", [1.5], beside(math.tan(1.5), 2, 3), False),
+        ("Math.atan2", [-1.0, 3.0], beside(math.atan2(-1, 3), -1, 1), True),
+        ("Math.atan2", [-1.0, 3.0], beside(math.atan2(-1, 3), 0, 3), False),
+        ("Math.sinh", [700.0], beside(math.sinh(700), -2, 2), True),
+        ("Math.sinh", [700.0], beside(math.sinh(700), 0, 4), False),
+        ("Math.exp", [-745.0], beside(0.0, 0, 1), True),
+        ("Math.exp", [-745.0], [0.0, -0.0], False),
+        ("Math.exp", [-math.inf], beside(0.0, 0, 1), False),
+        ("Math.exp", [0.0], beside(1.0, 0, 1), False),
+        ("Math.sin", [0.0], beside(0.0, 0, 1), False),
+        ("Math.log", [1.0], beside(0.0, 0, 1), False),
+        ("Math.log10", [1000.0], beside(3.0, 0, -1), False),
+        ("Math.log10", [1001.0], beside(math.log10(1001), 0, -1), True),
+        ("Math.atan", [math.inf], beside(math.pi / 2, 0, -1), False),
+        ("Math.atan2", [0.0, -1.0], beside(math.pi, 0, -1), False),
+        ("Math.tanh", [30.0], beside(1.0, 0, 1), False),
+        ("Math.pow", [10.0, 22.0], beside(1e22, 0, 1), False),
+        ("Math.pow", [10.0, 23.0], beside(1e23, 0, 1), True),
+        ("Math.pow", [2.0, -3.0], beside(0.125, 0, 1), False),
+        ("Math.pow", [0.3, 1.0], beside(0.3, 0, 1), False),
+        ("Math.pow", [2.25, 0.5], beside(1.5, 0, 1), True),
+        ("Math.pow", [1.5, 2.5], [1.5**2.5, math.nan], False),
+        ("Math.hypot", [3.0, 0.0], beside(3.0, 0, 1), True),
+        ("StrictMath.tan", [1.5], beside(math.tan(1.5), 0, 1), False),
+        ("Math.sqrt", [2.0], beside(math.sqrt(2), 0, -1), False),
     ],
 )
-def test_math_may_be_off_by_its_documented_ulps_and_no_more(classes, method, results, expected):
-    command = [built("tests/judge"), classes / "Sound.class", *results, "vm", f"invokestatic java/lang/{method}"]
-    assert subprocess.check_output(command, text=True).strip() == expected
+def test_math_may_be_off_by_its_documented_ulps_and_no_more(classes, method, arguments, results, permitted):
+    call = {"cause": f"invokestatic java/lang/{method}", "inputs": [f"{json.dumps(each)}d" for each in arguments]}
+    verdict = judge_instruction(classes, "vm", [f"{json.dumps(each)}d" for each in results], **call)
+    assert verdict == ("math-accuracy" if permitted else "differ")
 
 
 def test_the_manual_gives_every_rule_with_its_citation():

@@ -75,7 +75,7 @@ static RuleInfo find_rule(const char *name) {
 static RuleInfo first_broken_rule(const Trial *trial) {
     ClassError defect;
     bool found = trial->only_class ? class_defect(trial->classes, trial->only_class, &defect)
-                                   : first_defect(trial->classes, NULL, &defect);
+                                   : first_defect(trial->classes, NULL, NULL, &defect);
     return found ? find_rule(defect.rule) : (RuleInfo){0};
 }
 

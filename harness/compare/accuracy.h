@@ -1,8 +1,9 @@
-/* How far apart two correct results of a method of java.lang.Math can be. */
+/* Which results a method of java.lang.Math may give. */
 #pragma once
 
+#include <jansson.h>
 #include <stdbool.h>
 
-/* Whether `cause` is a call of a method whose documentation lets it be off by some ulps, and the two results are finite
- * and within twice that of each other. All three are written as explain_difference writes them. */
-bool within_math_accuracy(const char *cause, const char *one, const char *other);
+/* Whether the divergence, as explain_difference gives it, is a call of a method whose documentation lets it be off by
+ * some ulps on these arguments, and both results are that near to the exact one. */
+bool within_math_accuracy(const json_t *divergence);

@@ -67,7 +67,7 @@ void bench_compare(Bench *bench, const Jvm *subject, const Trial *trials, size_t
         const Jvm *jvm = subject ? subject : panel->subjects.items[side];
         run_all(bench, jvm, orders, count, outcomes);
         for (size_t i = 0; i < count; i++) {
-            Hearing hearing = {&trials[i], panel->oracle, jvm, panel->strict, NULL};
+            Hearing hearing = {&trials[i], panel->oracle, jvm, panel->strict, 0, NULL};
             Judgement judgement = judge(&hearing, &comparisons[i].expected, &outcomes[i]);
             comparisons[i].witnesses[side] = (Witness){jvm, outcomes[i], judgement};
         }

@@ -1,26 +1,12 @@
 #include "harness/compare/defects.h"
 
-#include "fuzz/class_path.h"
 #include "fuzz/model/outline.h"
+#include "harness/compare/lineage.h"
 #include "vm/flow/rules.h"
 
 #include <glib.h>
 
 enum { MAJOR_VERSION_AT = 6, FAILOVER_VERSION = 50, MORE_SLOTS = 256, FEW_CLASSES = 64 };
-
-static void free_jdk(void *path) {
-    class_path_free(path);
-    g_free(path);
-}
-
-/* The JDK's classes are verified once in each thread. */
-static ClassPath open_path(const Case *classes) {
-    static GPrivate jdk = G_PRIVATE_INIT(free_jdk);
-    if (!g_private_get(&jdk)) g_private_set(&jdk, g_memdup2((ClassPath[]){class_path_of_jdk()}, sizeof(ClassPath)));
-    ClassPath path = {.parent = g_private_get(&jdk)};
-    VEC_FOREACH (member, classes->classes) class_path_add(&path, member->name, member->bytes);
-    return path;
-}
 
 static bool is_sound(ClassPath *path, const char *name, ClassError *defect) {
     PathClass *klass = class_path_load(path, name, defect);
@@ -28,7 +14,7 @@ static bool is_sound(ClassPath *path, const char *name, ClassError *defect) {
 }
 
 bool class_defect(const Case *classes, const char *name, ClassError *defect) {
-    ClassPath path = open_path(classes);
+    ClassPath path = class_path_of_case(classes);
     bool sound = is_sound(&path, name, defect);
     class_path_free(&path);
     return !sound;
@@ -37,11 +23,23 @@ bool class_defect(const Case *classes, const char *name, ClassError *defect) {
 /* Every class below it would climb the same supertypes again, so the search ends there. */
 static bool is_too_deep(const ClassError *defect) { return g_strcmp0(defect->rule, "too_deep") == 0; }
 
-bool first_defect(const Case *classes, bool (*counts)(const ClassError *defect), ClassError *defect) {
-    ClassPath path = open_path(classes);
+GHashTable *classes_linked_with(const Case *classes, const char *name) {
+    ClassPath path = class_path_of_case(classes);
+    ClassError ignored;
+    is_sound(&path, name, &ignored);
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    VEC_FOREACH (request, path.requests) g_hash_table_add(names, g_strdup(*request));
+    class_path_free(&path);
+    return names;
+}
+
+bool first_defect(const Case *classes, GHashTable *among, bool (*counts)(const ClassError *defect),
+                  ClassError *defect) {
+    ClassPath path = class_path_of_case(classes);
     bool found = false;
     for (size_t i = 0; i < classes->classes.count && !found; i++) {
-        if (is_sound(&path, classes->classes.items[i].name, defect)) continue;
+        const char *name = classes->classes.items[i].name;
+        if (!is_among(among, name) || is_sound(&path, name, defect)) continue;
         found = !counts || counts(defect);
         if (is_too_deep(defect)) break;
     }
@@ -59,7 +57,7 @@ bool is_verifiers(const ClassError *defect) {
 /* A class path does not judge whether a class may extend its supertypes. So a method whose verification loads another
  * class of the case is taken to be able to fail in the ways that this can. */
 static bool method_may_fail_with(const Case *classes, const char *name, uint32_t index, const char *error_name) {
-    ClassPath path = open_path(classes);
+    ClassPath path = class_path_of_case(classes);
     ClassError defect;
     PathClass *klass = class_path_load(&path, name, &defect);
     size_t loaded = path.requests.count;
@@ -83,10 +81,11 @@ static bool has_two_such_methods(const Case *classes, const ClassFile *file, con
     return firsts && seconds && either > 1;
 }
 
-bool fails_verification_both_ways(const Case *classes, const char *first, const char *second) {
-    ClassPath path = open_path(classes);
+bool fails_verification_both_ways(const Case *classes, GHashTable *among, const char *first, const char *second) {
+    ClassPath path = class_path_of_case(classes);
     bool found = false;
     VEC_FOREACH (member, classes->classes) {
+        if (!is_among(among, member->name)) continue;
         ClassError defect;
         PathClass *klass = class_path_load(&path, member->name, &defect);
         if (!klass && is_too_deep(&defect)) break;
@@ -132,7 +131,7 @@ const char *limit_at_fault(const Case *classes, const char *name) {
 }
 
 /* Whether a class of version 50 passes the test, which also gets the case with that class unable to fail over. */
-static bool any_failover_class(const Case *classes, const char *error,
+static bool any_failover_class(const Case *classes, GHashTable *among, const char *error,
                                bool (*test)(const Case *classes, const Case *newer, const char *name,
                                             const char *error)) {
     Case newer = case_copy(classes);
@@ -141,7 +140,7 @@ static bool any_failover_class(const Case *classes, const char *error,
         const uint8_t *version = member->bytes.data + MAJOR_VERSION_AT;
         if (found || member->bytes.length < MAJOR_VERSION_AT + 2 || read_u2(version) != FAILOVER_VERSION) continue;
         put_u2(version, FAILOVER_VERSION + 1);
-        found = test(classes, &newer, member->name, error);
+        found = is_among(among, member->name) && test(classes, &newer, member->name, error);
     }
     case_free(&newer);
     return found;
@@ -152,17 +151,28 @@ static bool needs_failover(const Case *classes, const Case *newer, const char *n
     return class_defect(newer, name, &defect) && is_verifiers(&defect) && !class_defect(classes, name, &defect);
 }
 
-bool relies_on_failover(const Case *classes) { return any_failover_class(classes, NULL, needs_failover); }
+bool relies_on_failover(const Case *classes, GHashTable *among) {
+    return any_failover_class(classes, among, NULL, needs_failover);
+}
+
+static bool passes_inference(const Case *classes, const char *name) {
+    Case older = case_copy(classes);
+    put_u2(case_find(&older, name)->bytes.data + MAJOR_VERSION_AT, FAILOVER_VERSION - 1);
+    ClassError ignored;
+    bool passes = !class_defect(&older, name, &ignored);
+    case_free(&older);
+    return passes;
+}
 
 static bool races_failover(const Case *classes, const Case *newer, const char *name, const char *error) {
-    ClassPath path = open_path(newer);
+    ClassPath path = class_path_of_case(newer);
     ClassError defect;
     PathClass *klass = class_path_load(&path, name, &defect);
     bool races = klass && has_two_such_methods(newer, class_path_file(klass), error, "VerifyError");
     class_path_free(&path);
-    return races;
+    return races && passes_inference(classes, name);
 }
 
-bool may_fail_over_before(const Case *classes, const char *error) {
-    return any_failover_class(classes, error, races_failover);
+bool may_fail_over_before(const Case *classes, GHashTable *among, const char *error) {
+    return any_failover_class(classes, among, error, races_failover);
 }

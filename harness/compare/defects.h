@@ -4,25 +4,34 @@
 #include "fuzz/model/case.h"
 #include "vm/classfile/classfile.h"
 
+#include <glib.h>
+
 /* Finds why the class is refused at definition or linking. Returns false if it is not. */
 bool class_defect(const Case *classes, const char *name, ClassError *defect);
 
-/* The same for the first class that has a defect that `counts`, or any if that is NULL. */
-bool first_defect(const Case *classes, bool (*counts)(const ClassError *defect), ClassError *defect);
+/* The names of the classes that defining and linking this one loads, its own too. Below, `among` is such a set, or NULL
+ * for every class. */
+GHashTable *classes_linked_with(const Case *classes, const char *name);
+static inline bool is_among(GHashTable *among, const char *name) {
+    return !among || g_hash_table_contains(among, name);
+}
+
+/* As class_defect, for the first class that has a defect that `counts`, or any if that is NULL. */
+bool first_defect(const Case *classes, GHashTable *among, bool (*counts)(const ClassError *defect), ClassError *defect);
 
 /* Whether the specification has verification find it, and not format checking or the rest of linking. */
 bool is_verifiers(const ClassError *defect);
 
 /* Whether one class has a method that may fail verification with the first error, and another with the second.
  * The errors go by their simple names. */
-bool fails_verification_both_ways(const Case *classes, const char *first, const char *second);
+bool fails_verification_both_ways(const Case *classes, GHashTable *among, const char *first, const char *second);
 
 /* "max_stack" or "max_locals" if the class would be sound with more of it, and otherwise NULL. */
 const char *limit_at_fault(const Case *classes, const char *name);
 
 /* Whether a class of version 50 links by type inference alone. */
-bool relies_on_failover(const Case *classes);
+bool relies_on_failover(const Case *classes, GHashTable *among);
 
-/* Whether a class of version 50 has a method that may fail type checking with this error, and another that fails over.
- */
-bool may_fail_over_before(const Case *classes, const char *error);
+/* Whether a class of version 50 has a method that may fail type checking with this error, and another that fails over
+ * to type inference, which the whole class passes. */
+bool may_fail_over_before(const Case *classes, GHashTable *among, const char *error);

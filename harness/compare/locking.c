@@ -1,9 +1,6 @@
 #include "harness/compare/locking.h"
 
-#include "vm/base/vector.h"
-#include "vm/classfile/opcodes.h"
-
-#include <glib.h>
+#include "fuzz/model/symbol.h"
 
 /* Deeper counts are taken as the deepest, so that loops end. */
 enum { FEWEST_HELD = -1, MOST_HELD = 6 };
@@ -70,8 +67,40 @@ static bool may_end_off_balance(const MethodInfo *method, bool counts_releases) 
     return unbalanced;
 }
 
-bool may_end_unbalanced(const MethodInfo *method) {
-    return may_end_off_balance(method, method->access & ACC_SYNCHRONIZED);
+/* A JVM may have left the method by the time that it throws, so a caller counts too. */
+static bool takes_part(const CaseMethod *thrower, GHashTable *unbalanced) {
+    const ClassFile *file = thrower->file;
+    for (Instruction call = {0}; next_instruction(thrower->method, &call);) {
+        if (call.opcode == OP_invokedynamic) return true;
+        if (call.opcode < OP_invokevirtual || call.opcode > OP_invokeinterface ||
+            !tag_is_member(pool_tag(file, call.index)))
+            continue;
+        MemberRef callee = pool_member(file, call.index);
+        /* The JDK's frames are not named, and any but Object's may call back into the case. */
+        const char *owner = pool_text(file, callee.owner);
+        if (g_str_has_prefix(owner, "java/") && !g_str_equal(owner, "java/lang/Object")) return true;
+        if (g_hash_table_contains(unbalanced, callee.name)) return true;
+    }
+    return may_end_off_balance(thrower->method, true);
 }
 
-bool may_lock_unevenly(const MethodInfo *method) { return may_end_off_balance(method, true); }
+bool may_throw_for_imbalance(const Scope *scope, const char *thrower) {
+    g_autoptr(GHashTable) unbalanced = g_hash_table_new(g_str_hash, g_str_equal);
+    /* One instruction may throw for what its callee did. */
+    bool is_one = scope->extent == SCOPE_INSTRUCTION;
+    const CaseMethod *methods = is_one ? scope->all.items : scope->methods.items;
+    for (size_t i = 0; i < (is_one ? scope->all.count : scope->methods.count); i++) {
+        const MethodInfo *method = methods[i].method;
+        if (may_end_off_balance(method, method->access & ACC_SYNCHRONIZED))
+            g_hash_table_add(unbalanced, (void *)method->name);
+    }
+    if (!g_hash_table_size(unbalanced)) return false;
+    bool is_found = false;
+    VEC_FOREACH (each, scope->methods) {
+        g_autofree char *name = g_strdelimit(g_strconcat(each->file->name, ".", each->method->name, NULL), "/", '.');
+        if (!is_one && g_strcmp0(name, thrower) != 0) continue;
+        if (takes_part(each, unbalanced)) return true;
+        is_found = true;
+    }
+    return !is_found && !is_one;
+}

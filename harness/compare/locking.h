@@ -1,10 +1,8 @@
 /* Structured locking (JVMS 2.11.10). */
 #pragma once
 
-#include "vm/classfile/classfile.h"
+#include "harness/compare/scope.h"
 
-/* Whether a path through the method returns or throws with a monitor that it entered still held, or, in a synchronized
- * method, with the method's own monitor released. */
-bool may_end_unbalanced(const MethodInfo *method);
-/* The same, or with a monitor released that it did not enter. */
-bool may_lock_unevenly(const MethodInfo *method);
+/* Whether a JVM that enforces it may throw in the scope, because a method ends with a monitor that it entered still
+ * held, or with its own released. `thrower` is CLASS.METHOD as a stack trace has it, or NULL if that is not known. */
+bool may_throw_for_imbalance(const Scope *scope, const char *thrower);

@@ -63,6 +63,7 @@ static bool add_jvms(Panel *panel, const PanelOptions *options, GError **error) 
     for (char **name = subjects; *name; name++) panel->all_presets &= preset_find(*name) != NULL;
     if (oracle && !(panel->oracle = add_jvm(panel, oracle, false, true, error))) return false;
     if (oracle) g_ptr_array_add(panel->jvms, panel->restless_oracle = jvm_restless(panel->oracle));
+    if (oracle) panel->frugal_oracle = jvm_frugal(panel->oracle);
     for (char **name = subjects; *name; name++) {
         Jvm *subject = add_jvm(panel, *name, panel->isolate, !options->subjects_untried, error);
         if (!subject) return false;
@@ -96,6 +97,7 @@ Panel *panel_open(const PanelOptions *options, GError **error) {
 void panel_close(Panel *panel) {
     workspace_close(panel->workspace);
     g_ptr_array_unref(panel->jvms);
+    g_clear_pointer(&panel->frugal_oracle, jvm_free);
     VEC_FREE(panel->subjects);
     g_free(panel->support);
     g_free(panel);

@@ -29,8 +29,9 @@ typedef struct {
     char *support;                 /* the runner's class path */
     Jvm *oracle, *restless_oracle; /* see jvm_restless */
     VEC(Jvm *) subjects;
-    GPtrArray *jvms; /* owns those above, and any that panel_add_jvm made */
-    double timeout;  /* for one case, in seconds */
+    GPtrArray *jvms;    /* owns those above, and any that panel_add_jvm made */
+    Jvm *frugal_oracle; /* see jvm_frugal */
+    double timeout;     /* for one case, in seconds */
     unsigned jobs;
     bool strict, isolate, all_presets;
     bool compiles; /* some JVM does */

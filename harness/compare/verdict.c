@@ -37,13 +37,20 @@ static bool crashed(const Trial *trial, const Outcome *outcome, const Outcome *o
 
 /* OpenJDK 17 has crashes of its own that generated cases reach. They say nothing of the subject, and no run would pass.
  */
-static bool is_excused(const Hearing *hearing, const Outcome *expected) {
-    return !hearing->strict && expected->ending != ENDING_FINISHED && shows_hotspot_crash(expected);
+static bool is_excused(const Hearing *hearing, const Outcome *expected, const Outcome *actual) {
+    bool has_own_crash = hearing->subject->kind != JVM_HOTSPOT && shows_crash(actual) && !shows_hotspot_crash(actual) &&
+                         !was_killed(actual);
+    return !hearing->strict && expected->ending != ENDING_FINISHED && shows_hotspot_crash(expected) && !has_own_crash;
+}
+
+static Judgement judge_exhaustion(const char *of_oracle, const char *of_subject) {
+    return of_oracle ? inconclusive(of_oracle) : (Judgement){.verdict = VERDICT_DIFFER, .ran_out = of_subject};
 }
 
 Judgement judge_results(const Hearing *hearing, const char *expected, const char *actual) {
-    const char *reason = what_ran_out(expected, strlen(expected));
-    if (reason || (reason = what_ran_out(actual, strlen(actual)))) return inconclusive(reason);
+    const char *of_oracle = what_ran_out(expected, strlen(expected)),
+               *of_subject = what_ran_out(actual, strlen(actual));
+    if (of_oracle || of_subject) return judge_exhaustion(of_oracle, of_subject);
     const PermittedRule *rule = permitted_rule(hearing, expected, actual);
     return (Judgement){.verdict = rule ? VERDICT_PERMITTED : VERDICT_DIFFER, .reason = rule ? rule->name : NULL};
 }
@@ -60,24 +67,29 @@ static const char *ran_out_nearby(const Trial *trial, const Outcome *outcome, si
 /* The first `common` bytes of the observations are equal, and the next are not. */
 static Judgement judge_difference(const Hearing *hearing, const Outcome *expected, const Outcome *actual,
                                   size_t common) {
-    size_t line = 0;
-    for (size_t i = 0; i < common; i++) line += expected->text->str[i] == '\n';
-    g_autofree char *expected_line = outcome_line(expected, line);
-    g_autofree char *actual_line = outcome_line(actual, line);
-    const char *reason = ran_out_nearby(hearing->trial, expected, common);
-    if (!reason) reason = ran_out_nearby(hearing->trial, actual, common);
-    Judgement judgement = reason ? inconclusive(reason) : judge_results(hearing, expected_line, actual_line);
-    judgement.line = line;
+    Hearing at_line = *hearing;
+    at_line.line = 0;
+    for (size_t i = 0; i < common; i++) at_line.line += expected->text->str[i] == '\n';
+    g_autofree char *expected_line = outcome_line(expected, at_line.line);
+    g_autofree char *actual_line = outcome_line(actual, at_line.line);
+    const char *of_oracle = ran_out_nearby(hearing->trial, expected, common);
+    const char *of_subject = ran_out_nearby(hearing->trial, actual, common);
+    Judgement judgement = of_oracle || of_subject ? judge_exhaustion(of_oracle, of_subject)
+                                                  : judge_results(&at_line, expected_line, actual_line);
+    judgement.line = at_line.line;
     return judgement;
 }
 
 static Judgement judge_stopped(const Outcome *expected, const Outcome *actual) {
     const Outcome *stopped = was_stopped(actual) ? actual : expected;
     const char *reason = stopped->limit ? stopped->limit : "time";
-    if ((was_stopped(expected) && was_stopped(actual)) || g_str_equal(reason, "memory")) return inconclusive(reason);
+    bool of_memory = g_str_equal(reason, "memory");
+    if (was_stopped(expected) && (was_stopped(actual) || of_memory)) return inconclusive(reason);
     const Outcome *ended = stopped == actual ? expected : actual;
-    reason = what_ran_out(ended->text->str, ended->text->len);
-    return reason ? inconclusive(reason) : (Judgement){.verdict = VERDICT_HANG, .oracle_at_fault = stopped == expected};
+    const char *exhausted = what_ran_out(ended->text->str, ended->text->len);
+    if (exhausted) return inconclusive(exhausted);
+    return (Judgement){
+        .verdict = VERDICT_HANG, .ran_out = of_memory ? reason : NULL, .oracle_at_fault = stopped == expected};
 }
 
 static size_t common_length(const GString *a, const GString *b) {
@@ -96,7 +108,7 @@ Judgement judge(const Hearing *hearing, const Outcome *expected, const Outcome *
     /* The case has written into the protocol. */
     if (expected->ending == ENDING_GARBLED && actual->ending == ENDING_GARBLED) return inconclusive(ENDS_THE_RUNNER);
     if (was_killed(expected) && was_killed(actual)) return inconclusive("killed");
-    if (is_excused(hearing, expected)) return inconclusive("oracle crash");
+    if (is_excused(hearing, expected, actual)) return inconclusive("oracle crash");
     if (crashed(trial, actual, expected)) return (Judgement){.verdict = VERDICT_CRASH};
     if (crashed(trial, expected, actual)) return (Judgement){.verdict = VERDICT_CRASH, .oracle_at_fault = true};
     size_t common = common_length(expected->text, actual->text);

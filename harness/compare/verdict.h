@@ -5,6 +5,8 @@
 #include "oracle/run/jvm.h"
 #include "oracle/run/outcome.h"
 
+#include <jansson.h>
+
 /* From the mildest to the gravest. */
 typedef enum {
     VERDICT_AGREE,
@@ -24,6 +26,7 @@ typedef struct {
     const char *reason;
     size_t line;          /* the first that differs, from 0 */
     const char *finding;  /* the ID that a campaign filed it under; lives for ever */
+    const char *ran_out;  /* "stack", "heap" or "memory" if the subject alone ran out of it; or NULL */
     bool oracle_at_fault; /* it was the oracle that crashed or hung */
 } Judgement;
 
@@ -37,10 +40,14 @@ typedef struct {
     const Trial *trial;
     const Jvm *oracle, *subject;
     bool strict;
-    const char *cause; /* of the first diverging instruction, if the results are that instruction's; or NULL */
+    /* Where the results that judge_results gets are from: this line of the observations, unless they are those of the
+     * first diverging instruction, as explain_difference gives it. */
+    size_t line;
+    const json_t *divergence;
 } Hearing;
 
-/* A hang is only a suspicion here, as the slow side has not yet been given more time. */
+/* A hang is only a suspicion here, as the slow side has not yet been given more time. So is a fault with `ran_out`, as
+ * the case may need more than the subject has. */
 Judgement judge(const Hearing *hearing, const Outcome *expected, const Outcome *actual);
 
 /* Judges two results that differ: lines of the observations, or what one instruction gave on each side. */

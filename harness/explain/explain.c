@@ -86,7 +86,7 @@ static void print_result(FILE *out, Explainer *self, const Event *result) {
             fputs("throws ", out);
             print_values(out, result->values);
         }
-        fputs(result->kind == EVENT_CAUGHT ? ", caught in " : "goes on in ", out);
+        fputs(result->kind == EVENT_CAUGHT ? ", caught in " : GOES_ON_IN, out);
         print_place(out, &next);
         if (result->kind == EVENT_CAUGHT || !*result->values) return;
         fputs(" with ", out);

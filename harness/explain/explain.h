@@ -7,6 +7,8 @@
 
 /* The result of a side whose observation ends at the instruction. */
 #define NO_RESULT "does not complete"
+/* Starts the result of an instruction that passed control on. */
+#define GOES_ON_IN "goes on in "
 
 /* Returns a new object, all of whose strings are safe on a terminal:
  *   status   "found"; "vanished" if the sides agree once probes are in; or "unknown"

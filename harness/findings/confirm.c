@@ -1,6 +1,8 @@
 #include "harness/findings/confirm.h"
 
 #include "harness/compare/crash.h"
+#include "harness/compare/defects.h"
+#include "oracle/drive/plan.h"
 #include "oracle/run/examine.h"
 
 enum {
@@ -76,7 +78,7 @@ static void check_jvms_still_work(Suspect *suspect) {
     }
 }
 
-Recurrence confirm(Suspect *suspect) {
+static Recurrence find_recurrence(Suspect *suspect) {
     Trial trial = suspect->trial;
     trial.venue = VENUE_FRESH;
     int attempts = suspect_verdict(suspect) == VERDICT_HANG ? 1 : FRESH_ATTEMPTS;
@@ -90,4 +92,35 @@ Recurrence confirm(Suspect *suspect) {
         }
         if (attempt == attempts) return weigh_unconfirmed(suspect, &fresh);
     }
+}
+
+static bool is_past_a_limit(const ClassError *defect) {
+    return what_ran_out(defect->exception, strlen(defect->exception));
+}
+
+/* A driver takes a large stack for large frames, and HotSpot verifies outside its heap. Flags bound neither. */
+static bool escapes_the_flags(const Trial *trial) {
+    Arena arena = {0};
+    bool has_huge_frames = plan_trial(&arena, trial).has_huge_frames;
+    arena_free(&arena);
+    ClassError defect;
+    return has_huge_frames || first_defect(trial->classes, NULL, is_past_a_limit, &defect);
+}
+
+/* Whether the oracle does the same with so little stack and heap that no sound JVM runs out of its own. */
+static bool needs_little(const Suspect *suspect) {
+    const Jvm *frugal = bench_panel(suspect->bench)->frugal_oracle;
+    if (!frugal || escapes_the_flags(&suspect->trial)) return false;
+    Trial trial = suspect->trial;
+    trial.venue = VENUE_FRESH;
+    g_auto(Outcome) outcome = bench_run(suspect->bench, frugal, &trial);
+    return g_string_equal(outcome.text, suspect_expected(suspect)->text);
+}
+
+Recurrence confirm(Suspect *suspect) {
+    Recurrence recurrence = find_recurrence(suspect);
+    const char *ran_out = suspect_judgement(suspect).ran_out;
+    /* Earlier cases may have filled a runner's heap, and a busy machine may refuse memory once. */
+    if (ran_out && (recurrence > RECURS_IN_A_RUNNER || !needs_little(suspect))) suspect_dismiss(suspect, ran_out);
+    return recurrence;
 }

@@ -55,7 +55,7 @@ static void explain(Diagnosis *diagnosis, const Suspect *suspect) {
     json_t *divergence = diagnosis->divergence = explain_difference(suspect->trial.classes, &prober);
     if (!json_object_get(divergence, "cause")) return;
     const Panel *panel = bench_panel(suspect->bench);
-    Hearing hearing = {&suspect->trial, panel->oracle, suspect->subject, panel->strict, json_text(divergence, "cause")};
+    Hearing hearing = {&suspect->trial, panel->oracle, suspect->subject, panel->strict, 0, divergence};
     Judgement judgement = judge_results(&hearing, json_text(divergence, "oracle"), json_text(divergence, "subject"));
     bool crashed = suspect_verdict(suspect) == VERDICT_CRASH;
     if (judgement.verdict != VERDICT_DIFFER && !crashed) diagnosis->judgement = judgement;

@@ -73,7 +73,7 @@ static json_t *describe_trace(const Suspect *suspect, size_t line) {
 static const char *allegiance(const Suspect *suspect, const Jvm *jvm) {
     const Panel *panel = bench_panel(suspect->bench);
     g_auto(Outcome) outcome = bench_run(suspect->bench, jvm, &suspect->trial);
-    Hearing hearing = {&suspect->trial, panel->oracle, jvm, true, NULL};
+    Hearing hearing = {&suspect->trial, panel->oracle, jvm, true, 0, NULL};
     if (judge(&hearing, suspect_expected(suspect), &outcome).verdict == VERDICT_AGREE) return "oracle";
     const Outcome *actual = suspect_actual(suspect);
     return outcome.ending == actual->ending && g_string_equal(outcome.text, actual->text) ? "subject" : "neither";

@@ -94,17 +94,23 @@ Jvm *jvm_new(const char *name, bool among_presets, GError **error) {
     return jvm;
 }
 
-Jvm *jvm_restless(const Jvm *jvm) {
+/* Only HotSpot gets the flags. */
+static Jvm *copy_with_flags(const Jvm *jvm, const char *flag, const char *other_flag) {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_addv(command, (const char **)jvm->command);
-    if (jvm->kind == JVM_HOTSPOT)
-        g_strv_builder_add_many(command, "-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0", NULL);
-    Jvm *restless = g_memdup2(jvm, sizeof *jvm);
-    restless->name = g_strdup(jvm->name);
-    restless->version = g_strdup(jvm->version);
-    restless->why_isolated = g_strdup(jvm->why_isolated);
-    restless->command = g_strv_builder_end(command);
-    return restless;
+    if (jvm->kind == JVM_HOTSPOT) g_strv_builder_add_many(command, flag, other_flag, NULL);
+    Jvm *copy = g_memdup2(jvm, sizeof *jvm);
+    copy->name = g_strdup(jvm->name);
+    copy->version = g_strdup(jvm->version);
+    copy->why_isolated = g_strdup(jvm->why_isolated);
+    copy->command = g_strv_builder_end(command);
+    return copy;
+}
+
+Jvm *jvm_restless(const Jvm *jvm) { return copy_with_flags(jvm, "-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0"); }
+
+Jvm *jvm_frugal(const Jvm *jvm) {
+    return jvm->kind == JVM_HOTSPOT ? copy_with_flags(jvm, "-Xss192k", "-Xmx16m") : NULL;
 }
 
 void jvm_free(Jvm *jvm) {
