@@ -108,9 +108,10 @@ def test_a_deep_hierarchy_is_judged_under_a_memory_cap(tmp_path):
     command = [
         built("tests/judge"),
         tmp_path / "deep.jar",
+        "other",
+        "program",
         "java.lang.ClassFormatError",
         "java.lang.VerifyError",
-        "other",
     ]
     assert subprocess.check_output(command, preexec_fn=cap_memory) == b"differ\n"
 
