@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 import time
+import traceback
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Iterable, Optional, Sequence, Union
@@ -171,16 +172,30 @@ def stage_inputs(options: argparse.Namespace, inputs: Path) -> list[str]:
     return [f"--{name}={inputs.name}/{name}" for name in ("state", *names)]
 
 
+def read_hosts(path: Path) -> str:
+    """parallel would take a byte-order mark or a carriage return for part of a login."""
+    try:
+        lines = [line.strip() for line in path.read_text(encoding="utf-8-sig").splitlines()]
+    except UnicodeDecodeError as error:
+        raise Trouble(f"{path} is not in UTF-8") from error
+    logins = [line for line in lines if line and not line.startswith("#")]
+    if not logins:
+        raise Trouble(f"{path} names no host")
+    return "".join(f"{login}\n" for login in logins)
+
+
 def run_on_hosts(options: argparse.Namespace) -> None:
     """GNU parallel gives each host one shard at a time, and a shard that fails to another host."""
     if not shutil.which("parallel") or not shutil.which("rsync"):
         raise Trouble("--hosts needs GNU parallel and rsync; on Debian, install parallel and rsync")
+    hosts = read_hosts(options.hosts)
     inputs = options.out / "inputs"
     arguments = [*stage_inputs(options, inputs), "--out=.", f"--seed={options.seed}", f"--time={options.time}"]
     arguments += [*(f"--engine={engine}" for engine in options.engine), *handed_on(options)]
     # On its command line, parallel would replace any {} or {#} in them.
     (inputs / "arguments").write_text("\n".join(arguments))
-    command = ["parallel", "--plain", f"--sshloginfile={options.hosts.resolve()}", "--jobs=1", f"--retries={TRIES}"]
+    (options.out / "hosts.used").write_text(hosts, encoding="utf-8")
+    command = ["parallel", "--plain", "--sshloginfile=./hosts.used", "--jobs=1", f"--retries={TRIES}"]
     command += ["--workdir=...", f"--transferfile={inputs.name}", "--return=shard-{}", "--cleanup"]
     command += ["--line-buffer", "--tagstring=shard {}:", "--joblog=hosts.log"]
     command += [f"jvmdiff-nightly --shard={{}}/{options.shards} @{inputs.name}/arguments"]
@@ -401,6 +416,9 @@ def main() -> int:
         print(f"{Path(sys.argv[0]).name}: {problem}", file=sys.stderr)
     except KeyboardInterrupt:
         print("Interrupted. --merge reports what the shards have found so far.", file=sys.stderr)
+    except Exception:
+        # Python's own status would be 1, which is that of a new finding.
+        traceback.print_exc()
     return TROUBLE
 
 

@@ -123,7 +123,7 @@ def test_four_shards_on_two_hosts_with_one_killed_and_retried(nightly, root, jvm
     write_script(tools / "jvmdiff-nightly", KILLED_ONCE)
     shutil.copy(root / "ci/nightly.py", tools / "nightly")
     (tools / "jvmdiff").symlink_to(jvmdiff)
-    (tmp_path / "hosts.txt").write_text("mock-ssh one\nmock-ssh two\n")
+    (tmp_path / "hosts.txt").write_bytes(b"\xef\xbb\xbfmock-ssh one \r\n\r\n  # spare\r\nmock-ssh two")
     (tmp_path / "nightly-state/corpus").mkdir(parents=True)
     (tmp_path / "nightly-state/corpus/input").touch()
     variables = {"PATH": f"{tools}:{os.environ['PATH']}", "HOME": str(tmp_path), "NIGHTLY": str(tools / "nightly")}
@@ -136,3 +136,10 @@ def test_four_shards_on_two_hosts_with_one_killed_and_retried(nightly, root, jvm
     assert "-Dtext={} {#} $HOME" in (tmp_path / "nightly-out/shard-4/conform/conform.json").read_text()
     assert json.loads((tmp_path / "nightly-out/shard-2/shard.json").read_text())["corpus_restored"] == 1
     assert list(hosts.rglob("shard.json")) == []
+
+
+@pytest.mark.parametrize("text, cause", [(b"# none yet\n", "names no host"), (b"\xff\xfe#\0", "is not in UTF-8")])
+def test_a_hosts_file_without_a_usable_login_is_refused(nightly, tmp_path, text, cause):
+    (tmp_path / "hosts.txt").write_bytes(text)
+    assert f"hosts.txt {cause}" in nightly(*GEN, "--hosts=hosts.txt", status=2)
+    assert not (tmp_path / "nightly-out").exists()
