@@ -45,6 +45,7 @@ int main(int argc, const char **argv) {
     (void)signal(SIGXFSZ, SIG_IGN);
     g_autoptr(GError) error = NULL;
     Status status = dispatch(argc - 1, argv + 1, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !error) fail(&error, "cannot write to standard output");
     if (error) console_problem("%s", error->message);
     return (int)(error ? STATUS_TROUBLE : status);
 }

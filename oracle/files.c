@@ -27,6 +27,16 @@ bool replace_file(const char *path, const char *contents, gssize length, GError 
     return fail(error, "cannot write %s%s", path, reason ? reason : "");
 }
 
+bool replace_named_file(const char *path, const char *text, GError **error) {
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) || g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+        g_autofree char *target = realpath(path, NULL);
+        return replace_file(target ? target : path, text, -1, error);
+    }
+    FILE *stream = fopen(path, "we");
+    bool written = stream && fputs(text, stream) >= 0;
+    return (stream && fclose(stream) == 0 && written) || fail_errno(error, "cannot write %s", path);
+}
+
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *position) {
     (void)remove(path);
     return 0;
@@ -36,12 +46,14 @@ void remove_tree(const char *path) { nftw(path, remove_entry, OPEN_FOLDERS, FTW_
 
 static int compare_names(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
 
+void sort_names(GPtrArray *names) { g_ptr_array_sort(names, compare_names); }
+
 GPtrArray *list_folder(const char *path, GError **error) {
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
     if (!folder) return NULL;
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; (name = g_dir_read_name(folder));) g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, compare_names);
+    sort_names(names);
     return names;
 }
 

@@ -4,15 +4,23 @@
 #include "fuzz/model/case.h"
 #include "oracle/failure.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* Makes the folder and its parents, where they are missing. */
 bool make_folder(const char *path, GError **error);
 /* Writes `folder/name` in place, making the folders on the way. */
 bool write_file(const char *folder, const char *name, Bytes bytes, GError **error);
 /* Writes a file atomically. A negative `length` means up to the NUL. */
 bool replace_file(const char *path, const char *contents, gssize length, GError **error);
+/* The same for a path that the user gave. A link stays one, and a pipe or a device is written to. The text ends in a
+ * NUL. */
+bool replace_named_file(const char *path, const char *text, GError **error);
+
 /* Removes whatever it can of a tree, and follows no link. */
 void remove_tree(const char *path);
-/* The names in a folder, in byte order. Returns NULL on failure. */
+/* In byte order. */
+void sort_names(GPtrArray *names);
+/* The names in a folder, sorted. Returns NULL on failure. */
 GPtrArray *list_folder(const char *path, GError **error);
 
 /* The path of one of jvmdiff's own files, such as "bin/jvmdiff-java", in the build folder or wherever this executable

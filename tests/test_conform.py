@@ -115,6 +115,13 @@ def test_jvms_stand_side_by_side_in_every_report(conform, cases, floor_mod, java
     assert "int -1" in again.stdout
 
 
+@pytest.mark.parametrize("names", [["A.jasm", "A.java"], ["division.java"], ["ints.java"]])
+def test_two_cases_of_one_name_are_refused(conform, cases, names):
+    for name in names:
+        (cases / name).touch()
+    assert f"{names[-1]} " in only_line(conform(cases, "--list", status=2))
+
+
 def test_known_failures_pass_and_must_keep_failing(conform, cases, floor_mod, tmp_path):
     conform(cases, "--subject", floor_mod, "--out", tmp_path, status=1)
     known = tmp_path / "known.txt"

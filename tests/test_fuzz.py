@@ -109,9 +109,23 @@ def test_what_cannot_be_done_is_refused_in_one_line(tmp_path, arguments, cause):
     assert cause in refusal("fuzz", *arguments, cwd=tmp_path)
 
 
-def test_a_missing_corpus_leaves_no_run_behind(tmp_path):
-    assert "cannot read the corpus nope" in refusal("fuzz", "--corpus", "nope", cwd=tmp_path)
-    assert not any(tmp_path.iterdir())
+@pytest.mark.parametrize(
+    "option, name, cause",
+    [
+        ("--corpus", "nope", "cannot read the corpus nope"),
+        ("--corpus", "junk.jar", "cannot read junk.jar: Not a zip archive"),
+        ("--known", "junk.jar", "junk.jar:1: a line has to start with a finding's ID"),
+    ],
+)
+def test_a_bad_input_leaves_no_run_behind(tmp_path, option, name, cause):
+    (tmp_path / "junk.jar").write_text("junk")
+    assert cause in refusal("fuzz", option, name, cwd=tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["junk.jar"]
+
+
+def test_results_that_cannot_be_printed_fail_the_command():
+    with open("/dev/full", "w") as full:
+        assert "cannot write to standard output" in refusal("conform", "--list", "--only=irem", stdout=full)
 
 
 def test_every_command_has_help_with_examples():

@@ -333,6 +333,12 @@ def test_run_that_is_stopped_fails(trace, program):
     assert "timed out" in result.stderr and "the run timed out" in result.stdout
 
 
+def test_a_page_goes_into_a_pipe_and_does_not_replace_it(trace, case_of, tmp_path):
+    (tmp_path / "link").symlink_to("/proc/self/fd/1")
+    assert trace(case_of(RETURN), "--html", tmp_path / "link").stdout.startswith("<!DOCTYPE html>")
+    assert (tmp_path / "link").is_symlink()
+
+
 @pytest.mark.parametrize(
     "code, options, cause",
     [

@@ -19,6 +19,7 @@ from harness_kit import (
     refusal,
     reproduces,
     run,
+    start,
     summary,
 )
 
@@ -93,6 +94,14 @@ def test_a_recheck_has_the_exit_statuses_of_git_bisect(night):
     assert "name the JVM to run with --subject" in refusal("triage", night, "recheck")
 
 
+def test_no_other_jvm_stands_in_for_the_oracle_of_a_finding(night, tmp_path):
+    path = night / "findings" / IREM / "finding.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"oracle": {"name": "/opt/jdk/bin/java"}}))
+    for action in (["recheck", IREM, "--subject", "vm"], ["export", IREM, tmp_path / "bug"]):
+        assert "name the JVM to run with --oracle" in refusal("triage", night, *action)
+    run("triage", night, "recheck", IREM, "--subject", "vm", "--oracle", faulty(FLOOR_MOD), status=1)
+
+
 def test_a_known_finding_no_longer_fails_a_run(night, tmp_path):
     known = tmp_path / "known.txt"
     check = ["check", night / "findings" / MAX_STACK / "min", "--subject", faulty("max_stack"), "--known", known]
@@ -113,6 +122,30 @@ def test_the_known_list_is_read_as_people_save_it_and_refused_when_damaged(night
     assert "known.txt:2: a line has to start with a finding's ID" in refusal("triage", night)
     (night / "known.txt").write_text("# Known findings of jvmdiff, format 2: other columns.\n")
     assert "a newer jvmdiff" in refusal("triage", night)
+    (night / "known.txt").write_text(IREM, encoding="utf-16")
+    assert "known.txt is in UTF-16" in refusal("triage", night)
+    assert "/dev/zero is over 64 MB" in refusal("triage", night, "--known", "/dev/zero")
+    piped = start("triage", night, "--known", "/dev/stdin", stdin=subprocess.PIPE)
+    assert f"{IREM}  known" in piped.communicate(IREM)[0]
+
+
+def test_marking_through_a_link_changes_the_list_that_it_leads_to(night, tmp_path):
+    (tmp_path / "committed.txt").write_text("# ours\n")
+    (tmp_path / "link.txt").symlink_to("committed.txt")
+    run("triage", night, "mark", IREM, "later", "--known", tmp_path / "link.txt")
+    assert (tmp_path / "committed.txt").read_text() == f"# ours\n{IREM}  later\n"
+
+
+def test_findings_that_cannot_be_listed_are_not_taken_for_none(night, tmp_path):
+    (night / "findings").rename(tmp_path / "aside")
+    (night / "findings").symlink_to("findings")
+    assert "holds files that cannot be read" in run("triage", night, status=2).stderr
+
+
+def test_a_merge_into_a_damaged_folder_fails(night, tmp_path):
+    (tmp_path / "all/runs").mkdir(parents=True)
+    (tmp_path / "all/runs/0.json").write_text("{")
+    assert "all holds files that cannot be read" in run("merge", night, "--out", tmp_path / "all", status=2).stderr
 
 
 @pytest.mark.parametrize("damage", ["", "{", "[]", '{"format": 2}', '{"format": 1, "id": "../.."}'])

@@ -240,9 +240,8 @@ static bool always_writes(const CampaignSettings *settings) { return settings->f
 
 Campaign *campaign_open(Panel *panel, const CampaignSettings *settings, GError **error) {
     const char *out = settings->output->out ? settings->output->out : DEFAULT_OUT;
-    if (always_writes(settings) && !store_create(out, error)) return NULL;
-    json_t *known = known_read(out, settings->output->known, error);
-    if (!known) return NULL;
+    g_autoptr(json_t) known = known_read(out, settings->output->known, error);
+    if (!known || (always_writes(settings) && !store_create(out, error))) return NULL;
     MinimizeOptions minimize = {settings->reduction_seconds, settings->reduction_jobs, !settings->fuzzes};
     double deadline = settings->seconds ? clock_seconds() + settings->seconds : INFINITY;
     Campaign *campaign = g_new(Campaign, 1);
@@ -250,7 +249,7 @@ Campaign *campaign_open(Panel *panel, const CampaignSettings *settings, GError *
         .panel = panel,
         .settings = *settings,
         .out = out,
-        .known = known,
+        .known = json_incref(known),
         .intake = intake_new(&(IntakeOptions){out, settings->command, known, minimize, !settings->fuzzes, deadline}),
         .checked = checked_vms_new(panel),
         .tally = tally_new(settings->command, panel),

@@ -9,7 +9,7 @@ typedef struct {
     uint64_t shard, shard_count; /* this run takes the case numbers that leave `shard` when divided by the count */
     uint64_t most_cases;         /* UINT64_MAX if only time bounds the run */
     GenOptions generator;
-    const char *corpus; /* --corpus, or NULL */
+    const Case *donors; /* the classes of --corpus, if any */
     const char *out;    /* the output folder. What an engine keeps goes in its corpus/, which `merge` joins by name. */
     unsigned newest_version; /* that every JVM knows */
 } FuzzSettings;

@@ -2,7 +2,6 @@
 
 #include "fuzz/gen/census.h"
 #include "fuzz/mutate/mix.h"
-#include "harness/engines/donors.h"
 #include "oracle/process/interrupt.h"
 
 enum {
@@ -18,7 +17,6 @@ static const double BATCH_SECONDS = 0.2;
 typedef struct {
     Campaign *campaign;
     const FuzzSettings *settings;
-    Case donors;
     atomic_uint_fast64_t taken; /* of this shard's cases */
 } Feed;
 
@@ -35,7 +33,7 @@ static void take_census(Campaign *campaign, Bench *bench, const Case *valid, uin
 static Specimen generate(const Feed *feed, Bench *bench, uint64_t number, Case *classes) {
     const FuzzSettings *settings = feed->settings;
     uint64_t seed = gen_case_seed(settings->seed, number * settings->shard_count + settings->shard);
-    GenInfo info = mix_case(seed, &(MutateOptions){settings_generator(settings, seed), &feed->donors}, classes);
+    GenInfo info = mix_case(seed, &(MutateOptions){settings_generator(settings, seed), settings->donors}, classes);
     uint64_t stride = number < DENSELY_SAMPLED_CASES ? DENSE_SAMPLE : SPARSE_SAMPLE;
     if (number % stride == 0 && info.kind == GEN_VALID) take_census(feed->campaign, bench, classes, stride);
     return (Specimen){{.classes = classes, .depth = DEPTH_QUICK}, gen_engine.name, true, seed, info.change};
@@ -60,10 +58,8 @@ static void feed_bench(Bench *bench, unsigned worker, void *user) {
 
 static bool run_generator(Campaign *campaign, const FuzzSettings *settings, GError **error) {
     Feed feed = {.campaign = campaign, .settings = settings};
-    bool loaded = donors_load(settings->corpus, &feed.donors, error);
-    if (loaded) benches_work(campaign_panel(campaign), campaign_panel(campaign)->jobs, feed_bench, &feed);
-    case_free(&feed.donors);
-    return loaded;
+    benches_work(campaign_panel(campaign), campaign_panel(campaign)->jobs, feed_bench, &feed);
+    return true;
 }
 
 const Engine gen_engine = {"gen", run_generator};

@@ -1,4 +1,5 @@
 #include "harness/cli/console.h"
+#include "harness/cli/printed.h"
 #include "harness/commands/commands.h"
 #include "oracle/files.h"
 #include "oracle/load/compile.h"
@@ -17,8 +18,8 @@ typedef struct {
     size_t classes, methods, too_small, unreadable;
 } Survey;
 
-/* The caller frees the result with free. */
-static char *describe_excess(const ClassFile *file, const Code *code, const char *name, const FrameLimit *limit) {
+static void print_excess(FILE *out, const ClassFile *file, const Code *code, const char *name,
+                         const FrameLimit *limit) {
     static const char *const users[] = {
         [USED_BY_ARGUMENTS] = "the arguments",
         [USED_BY_INSTRUCTION] = "",
@@ -26,9 +27,6 @@ static char *describe_excess(const ClassFile *file, const Code *code, const char
         [USED_BY_FRAME] = "the stack map frame",
         [USED_BY_VARIABLE] = "the debug table's variable",
     };
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
     fprintf(out, "%s is %u, but ", name, limit->declared);
     fputs(users[limit->excess.user], out);
     Instruction instruction;
@@ -38,17 +36,14 @@ static char *describe_excess(const ClassFile *file, const Code *code, const char
         fprintf(out, " need %u", limit->excess.slots);
     else
         fprintf(out, " at offset %u needs %u", limit->excess.offset, limit->excess.slots);
-    fclose(out);
-    return text;
 }
 
 static void add_excess(json_t *excesses, const ClassFile *file, const Code *code, const char *name,
                        const FrameLimit *limit) {
     if (limit->needed <= limit->declared) return;
-    char *message = describe_excess(file, code, name, limit);
+    json_t *message = PRINTED_JSON(out, print_excess(out, file, code, name, limit));
     json_array_append_new(excesses,
-                          json_pack("{ss si ss}", "limit", name, "offset", limit->excess.offset, "message", message));
-    free(message);
+                          json_pack("{ss si so}", "limit", name, "offset", limit->excess.offset, "message", message));
 }
 
 static json_t *json_name(const char *name) {
@@ -121,8 +116,6 @@ static bool note_image_class(void *paths, const char *module, const char *class_
     return true;
 }
 
-static int compare_paths(const void *a, const void *b) { return strcmp(*(char *const *)a, *(char *const *)b); }
-
 static bool lies_at(const char *path, const char *place) {
     if (!g_str_has_prefix(path, place)) return false;
     const char *rest = path + strlen(place);
@@ -134,7 +127,7 @@ static bool survey_image(Survey *survey, const char *place, GError **error) {
     if (!image) return fail(error, "cannot read the runtime image of " JDK_HOME);
     g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
     image_visit_classes(image, note_image_class, paths);
-    g_ptr_array_sort(paths, compare_paths);
+    sort_names(paths);
     for (unsigned i = 0; i < paths->len; i++) {
         const char *path = paths->pdata[i];
         if (!lies_at(path, place)) continue;
@@ -186,7 +179,6 @@ static Status run(int argc, const char **argv, GError **error) {
     if (!survey.as_json && (survey.methods || !survey.unreadable))
         printf("%zu method%s, %zu with a limit that is too small\n", survey.methods, plural(survey.methods),
                survey.too_small);
-    if (fflush(stdout) != 0 || ferror(stdout)) fail_errno(error, "cannot write the results");
     return survey.unreadable ? STATUS_TROUBLE : survey.too_small ? STATUS_DIFFERENCE : STATUS_CLEAN;
 }
 

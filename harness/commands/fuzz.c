@@ -1,6 +1,7 @@
 #include "harness/campaign/engine.h"
 #include "harness/cli/console.h"
 #include "harness/commands/commands.h"
+#include "harness/engines/donors.h"
 #include "harness/engines/fuzzer.h"
 
 #include <unistd.h>
@@ -48,11 +49,6 @@ static bool read_shard(const char *text, FuzzSettings *settings, GError **error)
     return true;
 }
 
-/* An engine reads it only once the run is on record. */
-static bool find_corpus(const char *path, GError **error) {
-    return !path || access(path, R_OK) == 0 || fail_errno(error, "cannot read the corpus %s", path);
-}
-
 static bool fit_to_jvms(const Panel *panel, FuzzSettings *settings, GError **error) {
     settings->generator.hot_loops = panel->compiles;
     settings->newest_version = NEWEST_CLASS_VERSION;
@@ -91,7 +87,8 @@ static char *command_for_cases(const Options *options, const Engine *engine, uin
 }
 
 static Status fuzz(const Options *options, GError **error) {
-    FuzzSettings settings = {.most_cases = UINT64_MAX, .corpus = options->corpus};
+    __attribute__((cleanup(case_free))) Case donors = {0};
+    FuzzSettings settings = {.most_cases = UINT64_MAX, .donors = &donors};
     CampaignSettings limits = {.output = &options->output,
                                .fuzzes = true,
                                .seconds = options->cases ? 0 : DEFAULT_SECONDS,
@@ -101,8 +98,9 @@ static Status fuzz(const Options *options, GError **error) {
     if (!engine || !option_seconds("--time", options->time, &limits.seconds, error) ||
         !option_seconds("--reduce-time", options->reduce_time, &limits.reduction_seconds, error) ||
         !option_count("--cases", options->cases, 1, INT64_MAX, &settings.most_cases, error) ||
-        !read_shard(options->shard, &settings, error) || !find_corpus(options->corpus, error) ||
-        !generator_options_read(&options->generator, &settings.seed, &settings.generator, error)) {
+        !read_shard(options->shard, &settings, error) ||
+        !generator_options_read(&options->generator, &settings.seed, &settings.generator, error) ||
+        !donors_load(options->corpus, &donors, error)) {
         return STATUS_TROUBLE;
     }
     g_autoptr(Panel) panel = panel_open(&options->panel, error);

@@ -85,7 +85,11 @@ static Status report(const OutputOptions *output, GError **error) {
     console_result("%zu run%s (%" JSON_INTEGER_FORMAT " unfinished) compared %" JSON_INTEGER_FORMAT " case%s", runs,
                    plural(runs), json_count(summary, "unfinished_runs"), compared, plural(compared));
     reports_announce(output->out, (size_t)new_count, (size_t)json_count(summary, "known_findings"));
-    if (!compared && !json_count(summary, "findings")) fail(error, "nothing was compared");
+    if (json_count(summary, "damaged_files")) {
+        fail(error, "%s holds files that cannot be read", output->out);
+    } else if (!compared && !json_count(summary, "findings")) {
+        fail(error, "nothing was compared");
+    }
     return new_count ? STATUS_DIFFERENCE : STATUS_CLEAN;
 }
 

@@ -3,6 +3,7 @@
 #include "harness/trace/run.h"
 #include "harness/trace/text.h"
 #include "oracle/embed.h"
+#include "oracle/files.h"
 #include "oracle/load/load.h"
 #include "oracle/process/interrupt.h"
 
@@ -49,7 +50,8 @@ static void show_record(const json_t *record, void *user) {
 static bool write_page(const char *path, GString *data, GError **error) {
     Page page = {"jvmdiff trace", "Without --html, jvmdiff trace prints the same facts as text.", trace_style(),
                  trace_script()};
-    return page_write(path, &page, g_string_append_c(data, ']')->str, error);
+    g_autofree char *html = page_html(&page, g_string_append_c(data, ']')->str);
+    return replace_named_file(path, html, error);
 }
 
 static bool trace_case(Workspace *workspace, const char *path, const Options *options, double timeout, GError **error) {
@@ -68,7 +70,6 @@ static bool trace_case(Workspace *workspace, const char *path, const Options *op
     trace_run(workspace, &trial, &options->settings, show_record, &output, &trouble);
     trace_text_clear(&output.text);
     if (options->html && output.has_steps && !write_page(options->html, page_data, error)) return false;
-    if (fflush(stdout) != 0 || ferror(stdout)) return fail_errno(error, "cannot write the trace");
     return !trouble || fail(error, "%s: %s", path, trouble->message);
 }
 

@@ -1,6 +1,7 @@
 #include "harness/campaign/given_case.h"
 #include "harness/cli/console.h"
 #include "harness/commands/commands.h"
+#include "harness/findings/record.h"
 #include "harness/report/finding_text.h"
 #include "harness/report/reports.h"
 #include "harness/store/known.h"
@@ -114,23 +115,27 @@ static Status unmark(Triage *triage, GError **error) { return set_note(triage, N
 
 typedef bool Exporter(const Panel *panel, const char *out, const json_t *record, const char *target, GError **error);
 
-static bool take_out(Triage *triage, Exporter *exporter, GError **error) {
-    const json_t *record = find_record(triage, *triage->operands, error);
+static bool take_out(Triage *triage, const json_t *record, char *oracle, Exporter *exporter, GError **error) {
     PanelOptions options = triage->jvms;
+    options.oracle = oracle;
     options.subjects = (char *[]){NULL};
-    g_autoptr(Panel) panel = record ? panel_open(&options, error) : NULL;
+    g_autoptr(Panel) panel = panel_open(&options, error);
     return panel && exporter(panel, triage->out, record, triage->operands[1], error);
 }
 
 static Status export(Triage *triage, GError **error) {
-    if (take_out(triage, export_finding, error))
+    const json_t *record = find_record(triage, *triage->operands, error);
+    if (!record) return STATUS_TROUBLE;
+    char *oracle = triage->jvms.oracle ? triage->jvms.oracle : record_preset(record, "oracle", error);
+    if (oracle && take_out(triage, record, oracle, export_finding, error))
         console_result("wrote report.md and a jtreg test to %s", triage->operands[1]);
     return STATUS_CLEAN;
 }
 
 static Status promote(Triage *triage, GError **error) {
-    if (!take_out(triage, promote_finding, error)) return STATUS_TROUBLE;
-    const char *oracle = triage->jvms.oracle;
+    const json_t *record = find_record(triage, *triage->operands, error);
+    char *oracle = triage->jvms.oracle;
+    if (!record || !take_out(triage, record, oracle, promote_finding, error)) return STATUS_TROUBLE;
     const char *arguments[] = {"conform", "--record", triage->operands[1], oracle ? "--oracle" : NULL, oracle, NULL};
     return conform_command.run((int)g_strv_length((char **)arguments), arguments, error);
 }

@@ -75,14 +75,6 @@ void bench_compare(Bench *bench, const Jvm *subject, const Trial *trials, size_t
     for (size_t i = 0; i < count; i++) order_clear(&orders[i]);
 }
 
-const Witness *comparison_worst(const Comparison *comparison) {
-    const Witness *worst = comparison->witnesses;
-    for (size_t i = 1; i < comparison->witness_count; i++) {
-        if (comparison->witnesses[i].judgement.verdict > worst->judgement.verdict) worst = &comparison->witnesses[i];
-    }
-    return worst;
-}
-
 void comparison_clear(Comparison *comparison) {
     outcome_clear(&comparison->expected);
     for (size_t i = 0; i < comparison->witness_count; i++) outcome_clear(&comparison->witnesses[i].outcome);

@@ -31,8 +31,6 @@ typedef struct {
  * NULL. Fills a comparison for each. Large batches are much the fastest. */
 void bench_compare(Bench *bench, const Jvm *subject, const Trial *trials, size_t count, Comparison *comparisons);
 
-/* The witness with the gravest verdict. */
-const Witness *comparison_worst(const Comparison *comparison);
 /* Takes a zeroed Comparison too, and leaves one. */
 void comparison_clear(Comparison *comparison);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Comparison, comparison_clear)

@@ -1,6 +1,6 @@
 #include "harness/conform/expectation.h"
 
-#include "harness/conform/lines.h"
+#include "harness/store/lines.h"
 #include "oracle/drive/plan.h"
 #include "oracle/files.h"
 
@@ -13,7 +13,7 @@ static char **program_lines(const Outcome *outcome) {
     static const char clean_exit[] = "exit status 0\n";
     if (outcome->ending == ENDING_EXITED && outcome->status == 0)
         g_string_truncate(text, text->len - strlen(clean_exit));
-    g_string_replace(text, "\n(no newline at the end)\n", "\n", 0);
+    g_string_replace(text, NO_NEWLINE, "\n", 0);
     return lines_of(text->str, text->len);
 }
 

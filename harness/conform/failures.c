@@ -1,6 +1,6 @@
 #include "harness/conform/failures.h"
 
-#include "harness/conform/lines.h"
+#include "harness/store/lines.h"
 
 #define FORMAT_LINE "format 1"
 #define EVERY_SUBJECT ""

@@ -1,14 +1,12 @@
 #include "harness/conform/suite.h"
 
-#include "harness/conform/lines.h"
+#include "harness/store/lines.h"
 #include "oracle/files.h"
 #include "oracle/load/compile.h"
 #include "oracle/load/gather.h"
 
 #define LIBRARY "case-lib"
 #define FOLDER_EXPECTATION "expected.txt"
-
-static char *without_extension(const char *path) { return g_strndup(path, strrchr(path, '.') - path); }
 
 /* Takes over `name`. */
 static SuiteCase *add_case(Suite *suite, char *name, const char *path, bool is_folder) {
@@ -56,8 +54,11 @@ static bool add_file(Suite *suite, const char *relative, const char *path, GErro
     if (!is_table && !has_extension(relative, ".jar") && (!is_code(relative) || is_nested)) return true;
     g_autofree char *name = without_extension(relative);
     if (is_table) return add_table(suite, name, path, error);
-    /* A class file beside its source comes first, and stands for both. */
-    if (suite->cases.count && g_str_equal(VEC_LAST(suite->cases).name, name)) return true;
+    /* A class file or a jar beside its source comes first, and stands for both. */
+    const SuiteCase *last = suite->cases.count ? &VEC_LAST(suite->cases) : NULL;
+    if (last && g_str_equal(last->name, name) && is_source(relative) &&
+        (has_extension(last->path, ".class") || has_extension(last->path, ".jar")))
+        return true;
     add_case(suite, g_steal_pointer(&name), path, false);
     return true;
 }
@@ -93,10 +94,26 @@ static bool find_library(const char *folder, Case *library, GError **error) {
     return g_str_equal(parent, folder) || find_library(parent, library, error);
 }
 
+/* The rows of a table share its path, and no two paths may share a name or an expectation. */
+static bool cases_are_distinct(const Suite *suite, GError **error) {
+    g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
+    VEC_FOREACH (entry, suite->cases) {
+        char *keys[] = {entry->name, entry->expectation};
+        for (size_t i = 0; i < COUNT_OF(keys); i++) {
+            const char *other = g_hash_table_lookup(owners, keys[i]);
+            if (other && !g_str_equal(other, entry->path))
+                return fail(error, "%s and %s are cases of one name; rename one, or put both in a folder", other,
+                            entry->path);
+            g_hash_table_insert(owners, keys[i], entry->path);
+        }
+    }
+    return true;
+}
+
 bool suite_find(const char *folder, Suite *suite, GError **error) {
     g_autofree char *root = g_canonicalize_filename(folder, NULL);
     if (!find_below(suite, root, "", 0, error) || !find_library(root, &suite->library, error)) return false;
-    return suite->cases.count || fail(error, "%s holds no cases", folder);
+    return suite->cases.count ? cases_are_distinct(suite, error) : fail(error, "%s holds no cases", folder);
 }
 
 static bool matches(const char *pattern, const char *name) {

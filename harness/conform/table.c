@@ -1,7 +1,7 @@
 #include "harness/conform/table.h"
 
-#include "harness/conform/lines.h"
 #include "harness/conform/template.h"
+#include "harness/store/lines.h"
 #include "oracle/files.h"
 
 #define HEADING "--- "

@@ -33,8 +33,7 @@ static Case smallest_program(bool prints) {
     Arena arena = {0};
     CaseModel model = {0};
     ClassModel *klass = model_add_class(&arena, &model, 49, ACC_PUBLIC | ACC_SUPER, "Main", OBJECT_CLASS);
-    Builder builder = {
-        &arena, model_add_method(&arena, klass, ACC_PUBLIC | ACC_STATIC, "main", "([Ljava/lang/String;)V")->code};
+    Builder builder = {&arena, model_add_method(&arena, klass, ACC_PUBLIC | ACC_STATIC, "main", MAIN_DESCRIPTOR)->code};
     if (prints) {
         emit_member(&builder, OP_getstatic, "java/lang/System", "out", "Ljava/io/PrintStream;");
         emit_string(&builder, GREETING);
@@ -85,13 +84,8 @@ static bool can_be_tested(const Examination *examination) {
 static char *fault_in(Examination *examination, const Case *classes) {
     Trial trial = {
         .classes = classes, .depth = DEPTH_QUICK, .twice = examination->panel->compiles, .interruptible = true};
-    g_auto(Suspect) suspect =
-        suspect_retry(&(Suspect){.bench = examination->bench, .subject = examination->subject}, &trial);
+    g_auto(Suspect) suspect = suspect_try_patiently(examination->bench, examination->subject, &trial);
     if (suspect_verdict(&suspect) == VERDICT_NOT_RUN) return outcome_summary(suspect_actual(&suspect));
-    if (suspect_verdict(&suspect) == VERDICT_HANG) {
-        g_auto(Suspect) patient = suspect_retry_patiently(&suspect, &trial);
-        suspect_replace(&suspect, &patient);
-    }
     suspect_narrow(&suspect);
     if (!verdict_is_fault(suspect_verdict(&suspect))) return NULL;
     g_auto(Diagnosis) diagnosis = diagnose(&suspect);

@@ -5,7 +5,6 @@
 #include "fuzz/mutate/contain.h"
 #include "fuzz/mutate/mix.h"
 #include "harness/cli/console.h"
-#include "harness/engines/donors.h"
 #include "harness/engines/mailbox.h"
 #include "harness/engines/session.h"
 #include "oracle/files.h"
@@ -85,11 +84,8 @@ static bool prepare(Session *session, GError **error) {
     session->corpus = corpus_open(session->settings->out, &session->generator, pool, error);
     if (!session->corpus) return false;
     campaign_set_figure(session->campaign, "corpus_resumed", (double)corpus_size(session->corpus));
-    Case donors = {0};
-    bool prepared = donors_load(session->settings->corpus, &donors, error) && write_donors(session, &donors, error) &&
-                    add_seeds(session, &donors, error);
-    case_free(&donors);
-    return prepared;
+    const Case *donors = session->settings->donors;
+    return write_donors(session, donors, error) && add_seeds(session, donors, error);
 }
 
 /* Keeps the smallest inputs that between them have all the coverage. A pruning that fails leaves every input. */

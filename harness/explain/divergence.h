@@ -28,7 +28,6 @@ typedef enum { SURE, LIKELY_ENOUGH } Certainty;
 /* `model` has the classes of `test_case`, in the same order. */
 Divergence divergence_find(const CaseModel *model, const Case *test_case, const ProbeRunner *runner, Certainty wanted);
 void divergence_clear(Divergence *divergence);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Divergence, divergence_clear)
 
 /* Of one that is found: whether both sides throw the same, and disagree on who catches it. */
 bool divergence_is_handler_search(const Divergence *divergence);

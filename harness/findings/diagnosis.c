@@ -5,7 +5,7 @@
 #include "harness/compare/defects.h"
 #include "harness/explain/elimination.h"
 #include "harness/explain/explain.h"
-#include "harness/findings/listing.h"
+#include "harness/explain/listing.h"
 #include "harness/findings/symptom.h"
 #include "harness/store/json.h"
 #include "oracle/drive/plan.h"

@@ -148,7 +148,7 @@ Judgement intake_submit(Intake *intake, const Specimen *specimen, Suspect *suspe
         if (record) finding = g_intern_string(json_text(record, "id"));
         if (*error || !verdict_is_fault(reduction.diagnosis.judgement.verdict)) finding = NULL;
     }
-    if (finding && is_news(intake, finding, symptom)) store_add_symptom(intake->options.out, finding, symptom, error);
+    if (finding && is_news(intake, finding, symptom)) record_add_symptom(intake->options.out, finding, symptom, error);
     reduction.diagnosis.judgement.finding = finding;
     return reduction.diagnosis.judgement;
 }

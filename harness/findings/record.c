@@ -1,6 +1,6 @@
 #include "harness/findings/record.h"
 
-#include "harness/findings/listing.h"
+#include "harness/explain/listing.h"
 #include "harness/store/store.h"
 #include "harness/trace/excerpt.h"
 #include "harness/version.h"
@@ -158,6 +158,11 @@ json_t *record_file(const char *out, const char *run, const Specimen *specimen, 
     return store_put_finding(out, record, write_cases, &trials, error) ? g_steal_pointer(&record) : NULL;
 }
 
+bool record_add_symptom(const char *out, const char *id, const char *symptom, GError **error) {
+    g_autoptr(json_t) line = line_of(symptom);
+    return store_add_symptom(out, id, json_string_value(line), error);
+}
+
 static bool load_resources(const char *folder, Case *resources, GError **error) {
     g_autofree char *original = g_build_filename(folder, "original", NULL);
     Case files = {0};
@@ -196,4 +201,12 @@ bool record_load(const char *out, const json_t *record, LoadedCase *loaded, Tria
         if (g_str_equal(DEPTH_NAMES[depth], json_text(stored, "depth"))) trial->depth = depth;
     }
     return true;
+}
+
+char *record_preset(const json_t *record, const char *side, GError **error) {
+    const char *name = json_text(json_object_get(record, side), "name");
+    if (preset_find(name)) return (char *)name;
+    fail(error, "%s was found with the command '%s' as %s; name the JVM to run with --%s", json_text(record, "id"),
+         name, side, side);
+    return NULL;
 }

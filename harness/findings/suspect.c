@@ -15,13 +15,15 @@ Suspect suspect_retry(const Suspect *suspect, const Trial *trial) {
     return retried;
 }
 
+Suspect suspect_try_patiently(Bench *bench, const Jvm *subject, const Trial *trial) {
+    Suspect first = suspect_retry(&(Suspect){.bench = bench, .subject = subject}, trial);
+    if (suspect_verdict(&first) != VERDICT_HANG) return first;
+    g_auto(Suspect) hung = first;
+    return suspect_retry_patiently(&hung, trial);
+}
+
 Suspect suspect_retry_patiently(const Suspect *suspect, const Trial *trial) {
-    if (suspect_verdict(suspect) != VERDICT_HANG) {
-        Suspect first = suspect_retry(suspect, trial);
-        if (suspect_verdict(&first) != VERDICT_HANG) return first;
-        g_auto(Suspect) hung = first;
-        return suspect_retry_patiently(&hung, trial);
-    }
+    if (suspect_verdict(suspect) != VERDICT_HANG) return suspect_try_patiently(suspect->bench, suspect->subject, trial);
     double timeout = bench_panel(suspect->bench)->timeout;
     const Outcome *ended =
         suspect_judgement(suspect).oracle_at_fault ? suspect_actual(suspect) : suspect_expected(suspect);

@@ -17,6 +17,7 @@ Suspect suspect_from(Bench *bench, const Trial *trial, const Outcome *expected, 
 Suspect suspect_retry(const Suspect *suspect, const Trial *trial);
 /* The same, but a side that does not end is given far more time before that counts as a hang. */
 Suspect suspect_retry_patiently(const Suspect *suspect, const Trial *trial);
+Suspect suspect_try_patiently(Bench *bench, const Jvm *subject, const Trial *trial);
 /* Moves `replacement` into `suspect`. */
 void suspect_replace(Suspect *suspect, Suspect *replacement);
 

@@ -2,7 +2,7 @@
 
 #include "harness/cli/console.h"
 #include "harness/compare/bench.h"
-#include "harness/findings/listing.h"
+#include "harness/explain/listing.h"
 #include "harness/reduce/test_command.h"
 #include "oracle/files.h"
 #include "oracle/load/load.h"

@@ -1,13 +1,15 @@
 #include "harness/report/page.h"
 
 #include "oracle/embed.h"
-#include "oracle/files.h"
+
+#include <glib.h>
+#include <stdbool.h>
 
 EMBED_FILE(page_template, "harness/report/page.html")
 EMBED_FILE(page_style, "harness/report/page.css")
 EMBED_FILE(page_script, "harness/report/page.js")
 
-bool page_write(const char *path, const Page *page, const char *json, GError **error) {
+char *page_html(const Page *page, const char *json) {
     /* Without a <, no text can end the element that holds it. */
     g_auto(GStrv) pieces = g_strsplit_set(json, "<", -1);
     g_autofree char *data = g_strjoinv("\\u003c", pieces);
@@ -20,7 +22,7 @@ bool page_write(const char *path, const Page *page, const char *json, GError **e
         {"{{script}}", (const char *)page->script.data},
         {"{{data}}", data},
     };
-    g_autoptr(GString) text = g_string_new((const char *)page_template().data);
+    GString *text = g_string_new((const char *)page_template().data);
     for (size_t i = 0; i < COUNT_OF(parts); i++) g_string_replace(text, parts[i][0], parts[i][1], 1);
-    return replace_file(path, text->str, (gssize)text->len, error);
+    return g_string_free(text, false);
 }

@@ -1,7 +1,6 @@
 /* An offline page of HTML, which its script draws from JSON. */
 #pragma once
 
-#include "oracle/failure.h"
 #include "vm/base/memory.h"
 
 typedef struct {
@@ -10,5 +9,5 @@ typedef struct {
     Bytes style, script;  /* they follow page.css and page.js, and end in a NUL */
 } Page;
 
-/* Replaces the file atomically. The script finds the JSON in `data`. */
-bool page_write(const char *path, const Page *page, const char *json, GError **error);
+/* Returns the page, for the caller to free. The script finds the JSON in `data`. */
+char *page_html(const Page *page, const char *json);

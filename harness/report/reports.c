@@ -6,6 +6,7 @@
 #include "harness/report/page.h"
 #include "harness/store/store.h"
 #include "oracle/embed.h"
+#include "oracle/files.h"
 
 EMBED_FILE(report_style, "harness/report/report.css")
 EMBED_FILE(report_script, "harness/report/report.js")
@@ -58,7 +59,8 @@ static bool write_page(const char *out, const json_t *summary, GError **error) {
     g_autofree char *path = g_build_filename(out, "report.html", NULL);
     Page page = {"jvmdiff report", "The same facts are in summary.json, and in each finding's finding.json.",
                  report_style(), report_script()};
-    return page_write(path, &page, json, error);
+    g_autofree char *html = page_html(&page, json);
+    return replace_file(path, html, -1, error);
 }
 
 void reports_announce(const char *out, size_t new_count, size_t known_count) {

@@ -1,10 +1,11 @@
 #include "harness/store/known.h"
 
+#include "harness/store/lines.h"
 #include "harness/store/store.h"
 #include "oracle/files.h"
 
 #define BEFORE_FORMAT "# Known findings of jvmdiff, format "
-#define HEADING BEFORE_FORMAT "1: an ID and a note on each line.\n"
+#define HEADING BEFORE_FORMAT "1: an ID and a note on each line."
 
 struct poptOption known_option(char **path) {
     return (struct poptOption){"known",      0, POPT_ARG_STRING,
@@ -17,17 +18,14 @@ static char *known_path(const char *out, const char *given) {
 }
 
 static char **read_lines(const char *path, bool optional, GError **error) {
-    g_autofree char *bytes = NULL;
-    size_t length;
-    if (optional && !g_file_test(path, G_FILE_TEST_EXISTS)) return g_strsplit(HEADING, "\n", -1);
-    if (!g_file_get_contents(path, &bytes, &length, error)) return NULL;
-    g_autofree char *text = g_utf8_make_valid(bytes, (gssize)length);
-    const char *start = text + (g_str_has_prefix(text, "\ufeff") ? strlen("\ufeff") : 0);
-    if (g_str_has_prefix(start, BEFORE_FORMAT) && strtol(start + strlen(BEFORE_FORMAT), NULL, 10) > STORED_FORMAT) {
+    if (optional && !g_file_test(path, G_FILE_TEST_EXISTS)) return g_strdupv((char *[]){HEADING, NULL});
+    g_auto(GStrv) lines = lines_of_file(path, error);
+    if (lines && *lines && g_str_has_prefix(*lines, BEFORE_FORMAT) &&
+        strtol(*lines + strlen(BEFORE_FORMAT), NULL, 10) > STORED_FORMAT) {
         fail(error, "%s is not in format %d; a newer jvmdiff wrote it", path, STORED_FORMAT);
         return NULL;
     }
-    return g_regex_split_simple("\r\n|\r|\n", start, 0, 0);
+    return g_steal_pointer(&lines);
 }
 
 /* The first word in lower case, or NULL for a line that is blank or a comment. */
@@ -77,8 +75,8 @@ bool known_update(const char *out, const char *given, json_t *notes, GError **er
         for (; next && listed && strcmp(next->data, listed) <= 0; next = next->next)
             append_entry(text, next->data, notes);
         bool replaced = listed && json_object_get(notes, listed);
-        if (!replaced && (**line || line[1])) g_string_append_printf(text, "%s\n", *line);
+        if (!replaced) g_string_append_printf(text, "%s\n", *line);
     }
     for (; next; next = next->next) append_entry(text, next->data, notes);
-    return replace_file(path, text->str, (gssize)text->len, error);
+    return given ? replace_named_file(path, text->str, error) : replace_file(path, text->str, -1, error);
 }

@@ -130,7 +130,12 @@ bool store_add_symptom(const char *out, const char *id, const char *symptom, GEr
 /* Reads OUT/kind/ID followed by `suffix`, which names a file in that folder or ends that file's name. */
 static json_t *read_all(const char *out, const char *kind, const char *suffix, size_t *damaged) {
     g_autofree char *folder = g_build_filename(out, kind, NULL);
-    g_autoptr(GPtrArray) names = list_folder(folder, NULL);
+    g_autoptr(GError) unlisted = NULL;
+    g_autoptr(GPtrArray) names = list_folder(folder, &unlisted);
+    if (unlisted && !g_error_matches(unlisted, G_FILE_ERROR, G_FILE_ERROR_NOENT)) {
+        console_problem("%s", unlisted->message);
+        ++*damaged;
+    }
     json_t *records = json_array();
     for (unsigned i = 0; names && i < names->len; i++) {
         const char *name = names->pdata[i];

@@ -14,4 +14,3 @@ typedef struct {
 char *trace_text(TraceText *text, const json_t *record);
 
 void trace_text_clear(TraceText *text);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(TraceText, trace_text_clear)

@@ -71,7 +71,7 @@ static bool write_expectation(const Panel *panel, const char *target, const Tria
         g_autofree char *summary = outcome_summary(&outcome);
         return fail(error, "the oracle gives no result to expect, as %s; name another with --oracle", summary);
     }
-    g_string_replace(outcome.text, "\n(no newline at the end)\n", "\n", 0);
+    g_string_replace(outcome.text, NO_NEWLINE, "\n", 0);
     const char *last = g_strrstr(outcome.text->str, "exit status ");
     if (trial.main_class && last) g_string_truncate(outcome.text, last - outcome.text->str);
     g_autofree char *entry = standalone_entry(&trial);

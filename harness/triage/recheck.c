@@ -19,12 +19,8 @@ typedef struct {
 static Tries try_on(Bench *bench, const Jvm *subject, const Trial *trial) {
     Tries tries = {0};
     for (bool hangs = false; tries.runs < RUNS && !hangs; tries.runs++) {
-        g_auto(Suspect) first = suspect_retry(&(Suspect){.bench = bench, .subject = subject}, trial);
-        if (suspect_verdict(&first) == VERDICT_HANG) {
-            g_auto(Suspect) patient = suspect_retry_patiently(&first, trial);
-            suspect_replace(&first, &patient);
-        }
-        Judgement judgement = suspect_judgement(&first);
+        g_auto(Suspect) tried = suspect_try_patiently(bench, subject, trial);
+        Judgement judgement = suspect_judgement(&tried);
         hangs = judgement.verdict == VERDICT_HANG;
         tries.faults += verdict_is_fault(judgement.verdict);
         if (!verdict_is_fault(judgement.verdict) && judgement.verdict > tries.other.verdict) tries.other = judgement;
@@ -67,23 +63,16 @@ static void recheck_some(Bench *bench, unsigned worker, void *user) {
         recheck_one(recheck, bench, record);
 }
 
-static const char *stored_name(const json_t *record, const char *side) {
-    return json_text(json_object_get(record, side), "name");
-}
-
 /* Returns an object from a pair of JVMs to its records, or NULL on failure. */
 static json_t *group_by_jvms(const json_t *records, const PanelOptions *options, GError **error) {
     g_autoptr(json_t) groups = json_object();
     for (size_t i = 0; i < json_array_size(records); i++) {
         json_t *record = json_array_get(records, i);
-        const char *subject = options->subjects ? "" : stored_name(record, "subject");
-        if (!options->subjects && !preset_find(subject)) {
-            fail(error, "%s was found on the command '%s'; name the JVM to run with --subject", json_text(record, "id"),
-                 subject);
-            return NULL;
-        }
-        g_autofree char *key = g_strjoin("\n", options->oracle ? "" : stored_name(record, "oracle"), subject,
-                                         json_is_true(json_object_get(record, "strict")) ? "strict" : "", NULL);
+        const char *subject = options->subjects ? "" : record_preset(record, "subject", error);
+        const char *oracle = options->oracle || !subject ? "" : record_preset(record, "oracle", error);
+        if (!subject || !oracle) return NULL;
+        g_autofree char *key =
+            g_strjoin("\n", oracle, subject, json_is_true(json_object_get(record, "strict")) ? "strict" : "", NULL);
         if (!json_object_get(groups, key)) json_object_set_new(groups, key, json_array());
         json_array_append(json_object_get(groups, key), record);
     }
@@ -91,11 +80,11 @@ static json_t *group_by_jvms(const json_t *records, const PanelOptions *options,
 }
 
 static bool recheck_group(Recheck *recheck, const json_t *records, PanelOptions options, GError **error) {
-    const char *oracle = stored_name(json_array_get(records, 0), "oracle");
-    char *subjects[] = {(char *)stored_name(json_array_get(records, 0), "subject"), NULL};
-    if (!options.oracle && preset_find(oracle)) options.oracle = (char *)oracle;
+    const json_t *first = json_array_get(records, 0);
+    char *subjects[] = {record_preset(first, "subject", NULL), NULL};
+    if (!options.oracle) options.oracle = record_preset(first, "oracle", NULL);
     if (!options.subjects) options.subjects = subjects;
-    options.strict |= json_is_true(json_object_get(json_array_get(records, 0), "strict"));
+    options.strict |= json_is_true(json_object_get(first, "strict"));
     g_autoptr(Panel) panel = panel_open(&options, error);
     if (!panel) return false;
     recheck->records = records;

@@ -4,7 +4,6 @@
 #include "harness/compare/panel.h"
 #include "harness/store/json.h"
 
-/* Prints a line for each record. A JVM that the options do not name is the one that the finding does, if that is a
- * preset: a stored command line is never run, as the folder may have come from anywhere. Returns STATUS_DIFFERENCE if a
- * finding whose "known" is null still shows. */
+/* Prints a line for each record. A JVM that the options do not name is the finding's own preset. Returns
+ * STATUS_DIFFERENCE if a finding whose "known" is null still shows. */
 Status recheck_findings(const char *out, const json_t *records, const PanelOptions *options, GError **error);

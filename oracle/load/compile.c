@@ -7,8 +7,6 @@
 #include "oracle/process/interrupt.h"
 #include "oracle/run/outcome.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 enum {
     COMPILER_SECONDS = 600,
     SOME_FAILED = 3,       /* Assemble's exit status */

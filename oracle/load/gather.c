@@ -15,6 +15,8 @@ bool has_extension(const char *path, const char *extension) {
     return dot && g_ascii_strcasecmp(dot, extension) == 0;
 }
 
+char *without_extension(const char *path) { return g_strndup(path, strrchr(path, '.') - path); }
+
 static bool within_limits(const char *path, uint64_t count, uint64_t bytes, GError **error) {
     if (count <= MOST_CASE_FILES && bytes <= MOST_CASE_BYTES) return true;
     return fail(error, "%s: a case may hold at most %d files and %d MB", path, MOST_CASE_FILES, MOST_CASE_MEGABYTES);

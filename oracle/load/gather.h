@@ -16,3 +16,5 @@ bool gather_jar_bytes(Bytes bytes, Case *files, GError **error);
 
 /* In any letter case. */
 bool has_extension(const char *path, const char *extension);
+/* Of a path that has one. The caller frees the result. */
+char *without_extension(const char *path);

@@ -1,5 +1,6 @@
 #include "oracle/load/load.h"
 
+#include "fuzz/model/model.h"
 #include "fuzz/mutate/input.h"
 #include "oracle/files.h"
 #include "oracle/load/compile.h"
@@ -14,8 +15,6 @@ static const ClassFile *parse(Arena *arena, Bytes bytes) {
     ClassError ignored;
     return classfile_parse(arena, bytes, 0, &ignored);
 }
-
-static char *without_extension(const char *name) { return g_strndup(name, strrchr(name, '.') - name); }
 
 static bool is_class(const char *name) {
     return has_extension(name, CLASS_EXTENSION) && !g_str_has_suffix(name, "module-info.class") &&
@@ -114,7 +113,7 @@ static bool has_main(const CaseClass *member) {
     for (size_t i = 0; file && i < file->method_count; i++) {
         const MethodInfo *method = &file->methods[i];
         found |= (method->access & ACC_PUBLIC) && (method->access & ACC_STATIC) && g_str_equal(method->name, "main") &&
-                 g_str_equal(method->descriptor, "([Ljava/lang/String;)V");
+                 g_str_equal(method->descriptor, MAIN_DESCRIPTOR);
     }
     arena_free(&arena);
     return found;

@@ -47,7 +47,7 @@ static void append_exit(Outcome *outcome) {
     g_autoptr(GRegex) pattern = g_regex_new(uncaught, G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     GString *text = outcome->text;
-    if (text->len && text->str[text->len - 1] != '\n') g_string_append(text, "\n(no newline at the end)\n");
+    if (text->len && text->str[text->len - 1] != '\n') g_string_append(text, NO_NEWLINE);
     g_string_append_printf(text, EXIT_PREFIX "%d", outcome->status);
     if (outcome->status != 0 && g_regex_match(pattern, outcome->log, 0, &match)) {
         g_autofree char *name = g_match_info_fetch(match, 1);

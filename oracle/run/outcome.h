@@ -19,6 +19,8 @@ typedef enum {
 #define REFUSAL_PREFIX "refused: "
 /* Starts the last line of the observation of a process that exited. */
 #define EXIT_PREFIX "exit status "
+/* Follows a program's output that does not end its last line. */
+#define NO_NEWLINE "\n(no newline at the end)\n"
 
 typedef struct {
     Ending ending;

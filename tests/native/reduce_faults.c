@@ -4,7 +4,7 @@
  * Usage: reduce_faults FIRST_SEED CASES_FOR_EACH OPCODE=STEP[+STEP...]... */
 #include "fuzz/gen/generate.h"
 #include "harness/explain/explain.h"
-#include "harness/findings/listing.h"
+#include "harness/explain/listing.h"
 #include "harness/reduce/reduce.h"
 #include "harness/store/json.h"
 #include "tests/native/one_jvm.h"

@@ -8,7 +8,7 @@
 #include "fuzz/mutate/mix.h"
 #include "fuzz/mutate/raw.h"
 #include "harness/compare/defects.h"
-#include "harness/findings/listing.h"
+#include "harness/explain/listing.h"
 #include "harness/reduce/reduce.h"
 #include "tests/native/one_jvm.h"
 

@@ -64,12 +64,6 @@ bool flow_frames(Arena *arena, Hierarchy *hierarchy, const MethodInfo *method, M
     return true;
 }
 
-bool frames_at(const MethodFrames *frames, uint32_t offset, TypeFrame *frame) {
-    if (!inference_seek(frames->inference, offset)) return false;
-    *frame = export_frame(&frames->inference->flow, offset);
-    return true;
-}
-
 bool frames_operands_at(const MethodFrames *frames, uint32_t offset, uint32_t local, TypeFrame *frame) {
     if (!inference_seek(frames->inference, offset)) return false;
     Flow *flow = &frames->inference->flow;

@@ -67,7 +67,6 @@ typedef struct {
 bool flow_frames(Arena *arena, Hierarchy *hierarchy, const MethodInfo *method, MethodFrames *frames, ClassError *error);
 
 /* The types before the instruction at `offset`, in the arena of `frames`. Returns false if none starts there, or it is
- * dead. Asking for offsets in rising order costs one step each. */
-bool frames_at(const MethodFrames *frames, uint32_t offset, TypeFrame *frame);
-/* The same, but the frame has no other local than this one, so that the cost does not grow with max_locals. */
+ * dead. Asking for offsets in rising order costs one step each. The frame has no other local than this one, so that the
+ * cost does not grow with max_locals. */
 bool frames_operands_at(const MethodFrames *frames, uint32_t offset, uint32_t local, TypeFrame *frame);

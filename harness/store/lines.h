@@ -1,4 +1,4 @@
-/* The suite's text files, as editors really save them. */
+/* Text files that people write, as editors really save them. */
 #pragma once
 
 #include "oracle/failure.h"
@@ -9,7 +9,7 @@ enum { MOST_TEXT_MEGABYTES = 64 };
  * the end of the text. Free the result with g_strfreev. */
 char **lines_of(const char *text, size_t length);
 
-/* The same for a file, whose lines may also end in carriage returns alone. Returns NULL on failure. */
+/* The same for a file or a pipe, whose lines may also end in carriage returns alone. Returns NULL on failure. */
 char **lines_of_file(const char *path, GError **error);
 
 /* Whether a line is blank, or starts with a #. */

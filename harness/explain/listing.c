@@ -1,4 +1,4 @@
-#include "harness/findings/listing.h"
+#include "harness/explain/listing.h"
 
 #include "fuzz/model/outline.h"
 #include "harness/cli/printed.h"
