@@ -2,7 +2,8 @@
 """Plants mechanical faults in a scratch copy of the VM, one at a time, and counts those that a campaign catches.
 
 Each campaign stops at its first finding. A fault that it misses is known to change behaviour if the conformance suite
-then fails. The other misses are listed too, as some of them may.
+then fails in either mode, or a program of tests/java/library prints something else, be it only a message. The other
+misses are listed too, as some of them may.
 """
 
 import argparse
@@ -23,7 +24,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 JVMDIFF, LAUNCHER, LIBRARY = "bin/jvmdiff", "bin/jvmdiff-java", "lib/jvmdiff/libjvm.so"
 GOAL = 0.95
-BOOT_CPU_SECONDS = 3
+BOOT_CPU_SECONDS, PROGRAM_CPU_SECONDS = 3, 20
+ASM = "/usr/share/java/asm.jar"
+SUBJECTS = ["--subject", "vm", "--subject", "vm:plain"]
 
 REPLACEMENTS = {
     "flipped comparison": {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"},
@@ -33,7 +36,8 @@ NOT_CODE = re.compile(r"/\*.*?\*/|\"(?:\\.|[^\"\\])*\"|'(?:\\.|[^'\\])*'|^#[^\n]
 OPERATOR = re.compile(r"(?<= )(==|!=|<=?|>=?)(?= )|(?<= )[+-] 1\b")
 CHECK = re.compile(r"\bif \((?P<condition>[^;{]*?)\)\s+(\{\s+)?(return|goto|throw_|fail|reject)")
 
-NO_START, CAUGHT, MISSED, UNSEEN = "does not start", "caught", "MISSED", "no change seen"
+NO_START, CAUGHT, UNSEEN = "does not start", "caught", "no change seen"
+FAILS_SUITE, FAILS_PROGRAM = "MISSED (suite)", "MISSED (tests)"
 
 
 @dataclass(frozen=True)
@@ -127,17 +131,33 @@ class Nursery:
         return build if differs else None
 
 
-def fails(*command: str | Path) -> bool:
-    return subprocess.run(command, capture_output=True).returncode != 0
+def launch(vm: Path, cpu_seconds: int, *arguments: str | Path) -> tuple[int, bytes]:
+    limits = ["timeout", "-s", "KILL", "60", "prlimit", f"--cpu={cpu_seconds}", "--core=0"]
+    run = subprocess.run([*limits, vm / LAUNCHER, *arguments], capture_output=True)
+    return run.returncode, run.stdout
 
 
-def starts(vm: Path) -> bool:
-    return not fails("timeout", "-s", "KILL", "60", "prlimit", f"--cpu={BOOT_CPU_SECONDS}", vm / LAUNCHER, "-version")
+class Programs:
+    """The tests of linking and of the class library, with what they print on the sound VM."""
+
+    def __init__(self, sound: Path) -> None:
+        sources = sorted((ROOT / "tests/java/library").glob("*.java"))
+        classes = sound.parent / "programs"
+        javac = ["-m", "jdk.compiler/com.sun.tools.javac.Main", "-cp", ASM, "-d", str(classes)]
+        subprocess.run([sound / LAUNCHER, *javac, *sources], check=True, capture_output=True)
+        self.options = ["-Djava.awt.headless=true", "-cp", f"{classes}:{ASM}"]
+        self.results = {path.stem: self._run(sound, path.stem) for path in sources if " main(" in path.read_text()}
+
+    def _run(self, vm: Path, name: str) -> tuple[int, bytes]:
+        return launch(vm, PROGRAM_CPU_SECONDS, *self.options, name)
+
+    def notice(self, vm: Path) -> bool:
+        return any(self._run(vm, name) != result for name, result in self.results.items())
 
 
 def campaign_notices(vm: Path, options: argparse.Namespace) -> bool:
     out = Path(tempfile.mkdtemp(dir=vm.parent))
-    command = [str(vm / JVMDIFF), "fuzz", "--out", str(out), "--subject", "vm", "--subject", "vm:plain"]
+    command = [str(vm / JVMDIFF), "fuzz", "--out", str(out), *SUBJECTS]
     command += ["--seed", str(options.seed), "--reduce-time", "0.1"]
     command += ["--cases", options.cases] if options.cases else ["--time", options.time]
     with subprocess.Popen(command + options.fuzz_options, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as run:
@@ -149,13 +169,17 @@ def campaign_notices(vm: Path, options: argparse.Namespace) -> bool:
 
 
 def suite_notices(vm: Path) -> bool:
-    return fails(vm / JVMDIFF, "conform", vm.parent / "corpus")
+    return (
+        subprocess.run([vm / JVMDIFF, "conform", vm.parent / "corpus", *SUBJECTS], capture_output=True).returncode != 0
+    )
 
 
-def judge(vm: Path, options: argparse.Namespace) -> str:
-    if not starts(vm):
+def judge(vm: Path, programs: Programs, options: argparse.Namespace) -> str:
+    if launch(vm, BOOT_CPU_SECONDS, "-version")[0]:
         return NO_START
-    return CAUGHT if campaign_notices(vm, options) else MISSED if suite_notices(vm) else UNSEEN
+    if campaign_notices(vm, options):
+        return CAUGHT
+    return FAILS_SUITE if suite_notices(vm) else FAILS_PROGRAM if programs.notice(vm) else UNSEEN
 
 
 def faulty_vms(nursery: Nursery, options: argparse.Namespace) -> Iterator[tuple[Fault, Path]]:
@@ -177,14 +201,16 @@ def main() -> int:
     verdicts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory(prefix="jvmdiff-faults-") as folder:
         nursery = Nursery(Path(folder))
-        if judge(nursery.sound, options) != UNSEEN:
-            sys.exit("plant_faults: the VM fails a campaign or the conformance suite with no fault planted")
+        os.environ["TMPDIR"] = folder  # a campaign that is killed leaves its scratch files behind
+        programs = Programs(nursery.sound)
+        if (verdict := judge(nursery.sound, programs, options)) != UNSEEN:
+            sys.exit(f"plant_faults: with no fault planted, the VM's verdict is '{verdict}'")
         for fault, vm in islice(faulty_vms(nursery, options), options.count):
-            verdict = judge(vm, options)
+            verdict = judge(vm, programs, options)
             print(f"{verdict:15}{fault}", flush=True)
             verdicts[verdict] += 1
     caught = verdicts[NO_START] + verdicts[CAUGHT]
-    share = caught / max(caught + verdicts[MISSED], 1)
+    share = caught / max(verdicts.total() - verdicts[UNSEEN], 1)
     print(", ".join(f"{verdict}: {count}" for verdict, count in verdicts.most_common()))
     print(f"caught {caught} of {verdicts.total()} faults, {share:.0%} of those that are known to change behaviour")
     return int(share < GOAL)

@@ -102,7 +102,24 @@ def test_cases_with_loaders_both_keep_and_break_loading_constraints():
     cases = [case for case in survey(1200, "hotspot", version=61) if "loaders" in case["features"]]
     results = [line for case in cases if case["valid"] for line in call_lines(case)]
     assert 0 < sum(line.startswith("throws java.lang.LinkageError") for line in results) < results.count("void")
+    assert any(line.startswith("throws java.lang.NoClassDefFoundError") for line in results)
     assert not [line for line in results if re.match(r"throws java.lang.NoClassDefFoundError at \w+\.define", line)]
+
+
+def test_blind_methods_fall_on_both_sides_of_the_verifier():
+    cases = survey(3000, "hotspot", version=49, without="hierarchies,library,limits")
+    for quirk in ("blind-assignment", "blind-subroutines"):
+        refused = [refusal(case) is not None for case in cases if case["change"] == quirk]
+        assert 0.15 < sum(refused) / len(refused) < 0.85, quirk
+
+
+def test_cases_with_collections_get_their_finalizers_run(tmp_path):
+    """The timeout is shorter than a case's wait for a finalizer."""
+    options = ["--seed", "1", "--with", "collection", "--without", "limits,quirks"]
+    subprocess.run([built("bin/jvmdiff"), "gen", *options, "--count", "20", "--out", tmp_path / "cases"], check=True)
+    assert any(b"finalize" in path.read_bytes() for path in tmp_path.glob("cases/*/*.class"))
+    campaign = [built("bin/jvmdiff"), "fuzz", *options, "--cases", "20", "--timeout", "15", "--out", tmp_path / "out"]
+    assert "verdicts: agree 20\n" in subprocess.check_output(campaign, text=True)
 
 
 def test_with_puts_a_feature_in_every_case(tmp_path):

@@ -177,7 +177,14 @@ def compare_case(name: str, steps: list[Step], frames: list[Frame], result: Resu
 
 def generate(seed: int, count: int, out: Path) -> list[Path]:
     """A class that a case defines through a loader of its own gets no probes, so HotSpot would not show its frames."""
-    command = [f"{BUILD}/bin/jvmdiff", "gen", f"--seed={seed}", f"--count={count}", f"--out={out}", "--without=loaders"]
+    command = [
+        f"{BUILD}/bin/jvmdiff",
+        "gen",
+        f"--seed={seed}",
+        f"--count={count}",
+        f"--out={out}",
+        "--without=loaders,collection",
+    ]
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
     return sorted(out.iterdir())
 

@@ -5,9 +5,9 @@
 #include "fuzz/gen/objects.h"
 
 static const Construct *const families[] = {
-    arithmetic_constructs, variable_constructs,   shuffle_constructs,   branch_constructs, loop_constructs,
-    exception_constructs,  subroutine_constructs, array_constructs,     object_constructs, call_constructs,
-    library_constructs,    monitor_constructs,    intrinsic_constructs,
+    arithmetic_constructs, variable_constructs,   shuffle_constructs,   branch_constructs,     loop_constructs,
+    exception_constructs,  subroutine_constructs, array_constructs,     object_constructs,     call_constructs,
+    library_constructs,    monitor_constructs,    intrinsic_constructs, collection_constructs,
 };
 
 /* The menus of values come first, in this order. */

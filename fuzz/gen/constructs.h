@@ -19,7 +19,7 @@ typedef struct {
 
 extern const Construct arithmetic_constructs[], variable_constructs[], shuffle_constructs[], branch_constructs[],
     loop_constructs[], exception_constructs[], subroutine_constructs[], array_constructs[], object_constructs[],
-    call_constructs[], library_constructs[], intrinsic_constructs[], monitor_constructs[];
+    call_constructs[], library_constructs[], intrinsic_constructs[], monitor_constructs[], collection_constructs[];
 
 /* Chooses the constructs that the program's features allow, and favours a few of them. */
 void plan_constructs(Program *program);

@@ -89,7 +89,8 @@ static const Type *write_handle_call(Body *body) {
         emit(body->code, OP_aconst_null);
     push_arguments(body, &handle.type);
     const char *name = CHANCE(body, converts ? 70 : 20) ? "invoke" : "invokeExact";
-    emit_member(body->code, OP_invokevirtual, HANDLE_CLASS, name, handle.type.descriptor);
+    emit_member(body->code, CHANCE(body, 97) ? OP_invokevirtual : OP_invokestatic, HANDLE_CLASS, name,
+                handle.type.descriptor);
     return handle.type.result;
 }
 

@@ -18,7 +18,7 @@ typedef uint64_t FeatureSet;
 
 typedef struct {
     const char *name, *description;
-    int percent;             /* of the cases that may use it, the share that do */
+    double percent;          /* of the cases that may use it, the share that do */
     uint16_t oldest, newest; /* the class versions that have it */
 } FeatureInfo;
 

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { USUAL_REPEATS = 48, HOT_REPEATS = 20000 };
+enum { USUAL_REPEATS = 48, HOT_REPEATS = 20000, PARTS_OF_A_PERCENT = 100 };
 
 /* Most often where rules change: 49, 50, 51, 52, 53, 55, and the newest. */
 static const uint16_t versions[] = {45, 46, 47, 48, 49, 49, 49, 50, 50, 51, 51, 52, 52, 52, 53,
@@ -28,6 +28,8 @@ static const struct {
     [FEATURE_LOADERS] = {.needs = NEEDS(HIERARCHIES) | NEEDS(LIBRARY) | NEEDS(STRINGS) | NEEDS(ARRAYS)},
     [FEATURE_HANDLES] = {.needs = NEEDS(CALLS)},
     [FEATURE_INVOKEDYNAMIC] = {.needs = NEEDS(HANDLES) | NEEDS(STATICS)},
+    [FEATURE_COLLECTION] = {.needs = NEEDS(STATICS) | NEEDS(CALLS) | NEEDS(LIBRARY),
+                            .brings = NEEDS(ARRAYS) | NEEDS(OBJECTS)},
     [FEATURE_CONDY] = {.needs = NEEDS(HANDLES) | NEEDS(STATICS)},
 };
 
@@ -40,7 +42,8 @@ static void choose_features(Program *program, const GenOptions *options) {
         if (options->without & FEATURE_BIT(feature)) continue;
         if (!allows_all(program, relations[feature].needs | relations[feature].brings)) continue;
         program->allowed |= FEATURE_BIT(feature);
-        if (CHANCE(program, info->percent) || options->with & FEATURE_BIT(feature))
+        if (random_below(program->random, 100 * PARTS_OF_A_PERCENT) < info->percent * PARTS_OF_A_PERCENT ||
+            options->with & FEATURE_BIT(feature))
             program->features |= FEATURE_BIT(feature) | relations[feature].brings;
     }
     if (options->hot_loops) program->features |= NEEDS(LOOPS);
@@ -66,13 +69,10 @@ static const struct {
     Feature feature;
     void (*add)(Program *program);
 } scenes[] = {
-    {FEATURE_HIERARCHIES, add_linkage_probes},
-    {FEATURE_UNBALANCED, add_unbalanced_monitors},
-    {FEATURE_HANDLES, add_handle_call},
-    {FEATURE_INVOKEDYNAMIC, add_dynamic_call},
-    {FEATURE_CONDY, add_dynamic_constant},
-    {FEATURE_IDIOMS, add_idiom_methods},
-    {FEATURE_LOADERS, add_loaders},
+    {FEATURE_COLLECTION, add_collections},         {FEATURE_HIERARCHIES, add_linkage_probes},
+    {FEATURE_UNBALANCED, add_unbalanced_monitors}, {FEATURE_HANDLES, add_handle_call},
+    {FEATURE_INVOKEDYNAMIC, add_dynamic_call},     {FEATURE_CONDY, add_dynamic_constant},
+    {FEATURE_IDIOMS, add_idiom_methods},           {FEATURE_LOADERS, add_loaders},
 };
 
 static void add_valid_parts(Program *program) {

@@ -87,6 +87,7 @@ static uint16_t pick_method_flags(Tangle *tangle, const Node *node) {
                                                                      : ACC_PUBLIC | ACC_ABSTRACT;
     uint16_t access = PICK(tangle, access_levels);
     if (CHANCE(tangle, 28)) access |= PICK(tangle, modifiers);
+    if (tangle->theme && CHANCE(tangle, 50)) access = tangle->theme;
     if (access & ACC_PRIVATE) access &= ~ACC_ABSTRACT;
     return would_override_final(node, access) ? ACC_PRIVATE : access;
 }
@@ -188,10 +189,12 @@ static void seal(Tangle *tangle, const Node *sealed) {
 }
 
 void add_tangle(Program *program, Tangle *tangle) {
-    *tangle = (Tangle){.program = program, .random = program->random, .count = 1};
+    static const uint16_t themes[] = {
+        0, 0, 0, ACC_PUBLIC | ACC_STATIC, ACC_PUBLIC | ACC_STATIC, ACC_PRIVATE, ACC_PUBLIC | ACC_ABSTRACT, ACC_FINAL};
+    *tangle = (Tangle){.program = program, .random = program->random, .count = 1, .theme = PICK(program, themes)};
     tangle->nodes[0] = (Node){.type = program->host, .klass = program->host->klass, .bit = 1, .ancestors = 1};
     int interfaces = allows(program, FEATURE_INTERFACES) && CHANCE(program, 60) ? BETWEEN(program, 1, 3) : 0;
-    int classes = interfaces ? BETWEEN(program, 1, 3) : BETWEEN(program, 2, 4);
+    int classes = interfaces ? BETWEEN(program, 1, 3) + (interfaces == 1) : BETWEEN(program, 2, 4);
     for (int i = 0; i < interfaces + classes; i++) {
         Node *node = add_node(tangle, i < interfaces);
         if (CHANCE(tangle, i >= interfaces && interfaces ? 40 : 75)) declare_method(tangle, node);

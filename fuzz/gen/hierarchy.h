@@ -23,6 +23,7 @@ typedef struct {
     Random *random;
     Node nodes[MOST_NODES];
     int count;
+    uint16_t theme; /* flags that many of the classes' methods have, so that they come in runs; or 0 */
 } Tangle;
 
 void add_tangle(Program *program, Tangle *tangle);

@@ -3,12 +3,15 @@
 #include "fuzz/gen/library.h"
 #include "fuzz/gen/scenes.h"
 
+enum { USUAL_NULL_PERCENT = 8 };
+
 typedef struct {
     Tangle *tangle;
     Random *random;
     const Node *from;
     Builder *code;
-    bool is_bold; /* it may fail verification */
+    bool is_bold;     /* it may fail verification */
+    int null_percent; /* of the receivers */
 } Probe;
 
 /* Mostly one that can be instantiated. */
@@ -52,13 +55,16 @@ static const Node *receiver_type(const Probe *probe, const Node *named, bool fie
     return named;
 }
 
-static void push_receiver(const Probe *probe, const Node *named, bool field) {
-    const Node *type = receiver_type(probe, named, field);
-    if (is_interface(named->type) && CHANCE(probe, 8)) type = pick_node(probe->tangle);
-    if (CHANCE(probe, 3))
+static void push_instance(const Probe *probe, const Node *type) {
+    if (CHANCE(probe, probe->null_percent))
         emit(probe->code, OP_aconst_null);
     else
         emit_plain_new(probe->code, pick_subtype(probe, type)->klass->name);
+}
+
+static void push_receiver(const Probe *probe, const Node *named, bool field) {
+    bool is_foreign = is_interface(named->type) && CHANCE(probe, 8);
+    push_instance(probe, is_foreign ? pick_node(probe->tangle) : receiver_type(probe, named, field));
 }
 
 static void call_through_handle(const Probe *probe, ReferenceKind kind, const Symbol *member, const Node *receiver) {
@@ -130,13 +136,16 @@ static void special_call(const Probe *probe) {
         return;
     }
     /* The verifier lets any object pass for an interface. */
-    bool is_foreign = is_interface(probe->from->type) && CHANCE(probe, 15);
-    emit_plain_new(probe->code, pick_subtype(probe, is_foreign ? pick_node(probe->tangle) : probe->from)->klass->name);
-    const Symbol *symbol = tangled_method(probe->tangle, named);
-    if (wants_handle(probe))
-        call_through_handle(probe, REF_invokeSpecial, symbol, probe->from);
-    else
-        emit_symbol(probe->code, OP_invokespecial, symbol);
+    bool is_foreign = is_interface(probe->from->type) && CHANCE(probe, 40);
+    push_instance(probe, is_foreign ? pick_node(probe->tangle) : probe->from);
+    if (wants_handle(probe)) {
+        /* No verifier keeps a handle from naming an indirect superinterface. */
+        const Node *other = pick_node(probe->tangle);
+        if (probe->from->ancestors & other->bit) named = other;
+        call_through_handle(probe, REF_invokeSpecial, tangled_method(probe->tangle, named), probe->from);
+    } else {
+        emit_symbol(probe->code, OP_invokespecial, tangled_method(probe->tangle, named));
+    }
 }
 
 static void use_field(const Probe *probe) {
@@ -208,7 +217,7 @@ void add_linkage_probes(Program *program) {
             from = tangle.nodes;
         /* With a parameter it is called again, and must fail or succeed as it did the first time. */
         Builder code = add_driven_method(program, from->klass, CHANCE(program, 20) ? "(I)I" : "()I");
-        PICK(program, uses_of_tangle)(&(Probe){&tangle, program->random, from, &code, false});
+        PICK(program, uses_of_tangle)(&(Probe){&tangle, program->random, from, &code, false, USUAL_NULL_PERCENT});
         emit(&code, OP_ireturn);
     }
 }
@@ -222,6 +231,30 @@ void add_bold_linkage_probe(Program *program) {
     if (CHANCE(program, 25)) from = pick_node(&tangle);
     if (!can_hold_probe(from)) from = tangle.nodes;
     Builder code = add_driven_method(program, from->klass, "()I");
-    PICK(program, uses)(&(Probe){&tangle, program->random, from, &code, true});
+    PICK(program, uses)(&(Probe){&tangle, program->random, from, &code, true, USUAL_NULL_PERCENT});
     emit(&code, OP_ireturn);
+}
+
+void add_unverifiable_linkage_probes(Program *program) {
+    Tangle tangle;
+    add_tangle(program, &tangle);
+    const Node *spoilt = &tangle.nodes[tangle.count - 1];
+    const char *name = fresh_name(program, 'm');
+    Builder code = add_plain_method(program, spoilt->klass, ACC_PUBLIC | ACC_FINAL, name, "()I");
+    code.code->stack_map = STACK_MAP_ABSENT;
+    code.code->max_stack = code.code->max_locals = (Limit){true, 1};
+    /* A JVM that prepares this for running, unverified, looks up a type that does not exist. */
+    emit_int(&code, 0);
+    emit_value(&code, OP_newarray, 0);
+    emit(&code, OP_ireturn);
+
+    code = add_driven_method(program, program->host->klass, "()I");
+    emit(&code, OP_aconst_null);
+    emit_member(&code, OP_invokevirtual, spoilt->klass->name, name, "()I");
+    emit(&code, OP_ireturn);
+    for (int left = BETWEEN(program, 2, 4); left > 0; left--) {
+        code = add_driven_method(program, program->host->klass, "()I");
+        PICK(program, uses_of_tangle)(&(Probe){&tangle, program->random, tangle.nodes, &code, false, 60});
+        emit(&code, OP_ireturn);
+    }
 }

@@ -1,5 +1,6 @@
-/* Class loaders of the case's own (JVMS 5.3.4). The case has a class Shared, and a class Holder whose members name it.
- * In a random order, loaders define their own copies of those two, and users that run one instruction against them. */
+/* Class loaders of the case's own (JVMS 5.3.4). The members of the case's class Holder name a class Shared.
+ * In a random order, loaders define their own copies of those two, and users that run one instruction against them.
+ * Where the case itself has no Shared, a user may come too early, and has to fail again later (JVMS 5.4.3). */
 #include "fuzz/gen/library.h"
 #include "fuzz/gen/scenes.h"
 #include "fuzz/model/writer.h"
@@ -13,14 +14,15 @@ typedef struct {
     Program *program;
     Random *random;
     const Type *loader, *shared, *holder;
+    const Type *interface;    /* has Holder's method `open`; or NULL */
     const char *takes_shared; /* a method descriptor */
-    const char *fields[2];    /* of the host, one for each loader */
+    VEC(const char *) fields; /* of the host, one for each loader */
+    VEC(const char *) users;  /* likewise, for each user that is run again */
 } Realm;
 
-static void add_constructor(Program *program, ClassModel *klass) {
-    Builder code = start_plain_constructor(program, klass, ACC_PUBLIC);
-    emit(&code, OP_return);
-}
+/* Its name has characters of each length. */
+#define ABSENT_CLASS "T\xc3\xa9\xe2\x82\xac"
+static const Type absent_type = {.letter = 'L', .descriptor = "L" ABSENT_CLASS ";", .name = ABSENT_CLASS};
 
 static void add_constant_method(Program *program, ClassModel *klass, uint16_t access, const char *name,
                                 const char *descriptor) {
@@ -31,7 +33,7 @@ static void add_constant_method(Program *program, ClassModel *klass, uint16_t ac
 
 static void write_holder(const Realm *realm, ClassModel *klass) {
     Program *program = realm->program;
-    add_constructor(program, klass);
+    add_plain_constructor(program, klass);
     model_add_field(program->arena, klass, ACC_PROTECTED | ACC_STATIC, "f", realm->shared->descriptor);
     add_constant_method(program, klass, ACC_PUBLIC, "open", realm->takes_shared);
     add_constant_method(program, klass, 0, "closed", "()I");
@@ -58,28 +60,28 @@ static void write_loader(Program *program, ClassModel *klass) {
     emit(&code, OP_areturn);
 }
 
-/* The first is a child of the case's loader, and the second of either. */
+/* The first is a child of the case's loader, and each other of any before it. */
 static void add_loader_makers(Realm *realm) {
     Program *program = realm->program;
     ClassModel *host = program->host->klass;
     Builder code = add_driven_method(program, host, "()V");
     /* Otherwise a constraint could forbid the case's loader to define its own class later. */
-    emit_ldc(&code, symbol_class(program->arena, realm->shared->name));
-    emit(&code, OP_pop);
-    for (size_t i = 0; i < COUNT_OF(realm->fields); i++) {
-        realm->fields[i] = fresh_name(program, 'f');
-        model_add_field(program->arena, host, ACC_PRIVATE | ACC_STATIC | ACC_SYNTHETIC, realm->fields[i],
-                        realm->loader->descriptor);
+    if (realm->shared->klass) {
+        emit_ldc(&code, symbol_class(program->arena, realm->shared->name));
+        emit(&code, OP_pop);
+    }
+    for (int i = 0, count = BETWEEN(program, 2, 3); i < count; i++) {
         emit_class(&code, OP_new, realm->loader->name);
         emit(&code, OP_dup);
         if (i && CHANCE(program, 70)) {
-            emit_member(&code, OP_getstatic, host->name, realm->fields[0], realm->loader->descriptor);
+            emit_member(&code, OP_getstatic, host->name, PICK_ITEM(program, realm->fields), realm->loader->descriptor);
         } else {
             emit_ldc(&code, symbol_class(program->arena, host->name));
             emit_member(&code, OP_invokevirtual, "java/lang/Class", "getClassLoader", "()" LOADER);
         }
         emit_member(&code, OP_invokespecial, realm->loader->name, "<init>", "(" LOADER ")V");
-        emit_member(&code, OP_putstatic, host->name, realm->fields[i], realm->loader->descriptor);
+        LIST_PUSH(program->arena, realm->fields, add_hidden_static(program, realm->loader->descriptor));
+        emit_member(&code, OP_putstatic, host->name, VEC_LAST(realm->fields), realm->loader->descriptor);
     }
     emit(&code, OP_return);
 }
@@ -87,10 +89,17 @@ static void add_loader_makers(Realm *realm) {
 /* Its constructor logs what the instruction gives. */
 static void write_user(const Realm *realm, ClassModel *klass) {
     enum { LOADS, CALLS, READS, CALLS_CLOSED, OVERRIDES, USE_COUNT } use = BETWEEN(realm, LOADS, USE_COUNT - 1);
+    if (!realm->shared->klass && CHANCE(realm, 30)) use = LOADS;
     Program *program = realm->program;
     const char *holder = realm->holder->name;
     if (use == READS || use == OVERRIDES) klass->super_name = holder;
-    if (use == OVERRIDES) add_constant_method(program, klass, ACC_PUBLIC, "open", realm->takes_shared);
+    if (use == OVERRIDES && realm->interface) {
+        LIST_PUSH(program->arena, klass->interfaces, realm->interface->name);
+        if (CHANCE(realm, 50)) klass->super_name = OBJECT_CLASS;
+    }
+    /* It may leave the interface's method to Holder. */
+    if (use == OVERRIDES && CHANCE(realm, 70))
+        add_constant_method(program, klass, ACC_PUBLIC, "open", realm->takes_shared);
     Builder code = start_plain_constructor(program, klass, ACC_PUBLIC);
     if (use == LOADS)
         emit_plain_new(&code, realm->shared->name);
@@ -128,34 +137,54 @@ static const char *as_text(Arena *arena, const CaseModel *model) {
     return text;
 }
 
-static void add_definition(const Realm *realm) {
+static void emit_instantiation(Builder *code) {
+    emit_member(code, OP_invokevirtual, "java/lang/Class", "newInstance", "()" OBJECT);
+    emit(code, OP_return);
+}
+
+static void add_definition(Realm *realm) {
     enum { SHARED, HOLDER, USER };
     Program *program = realm->program;
     int role = CHANCE(realm, 55) ? USER : CHANCE(realm, 65) ? SHARED : HOLDER;
     const char *name = role == USER ? fresh_name(program, 'T') : (role == SHARED ? realm->shared : realm->holder)->name;
+    if (role == USER && CHANCE(realm, 2)) name = "java/T";
     CaseModel model = {0};
     ClassModel *klass = model_add_class(program->arena, &model, program->version, ACC_PUBLIC, name, OBJECT_CLASS);
     if (role == SHARED)
-        add_constructor(program, klass);
+        add_plain_constructor(program, klass);
     else
         (role == HOLDER ? write_holder : write_user)(realm, klass);
     Builder code = add_driven_method(program, program->host->klass, "()V");
-    emit_member(&code, OP_getstatic, program->host->name, PICK(realm, realm->fields), realm->loader->descriptor);
+    emit_member(&code, OP_getstatic, program->host->name, PICK_ITEM(realm, realm->fields), realm->loader->descriptor);
     emit_string(&code, as_text(program->arena, &model));
     emit_member(&code, OP_invokevirtual, realm->loader->name, "define", DEFINE);
-    emit_member(&code, OP_invokevirtual, "java/lang/Class", "newInstance", "()" OBJECT);
-    emit(&code, OP_return);
+    if (role == USER && !realm->shared->klass) {
+        LIST_PUSH(program->arena, realm->users, add_hidden_static(program, CLASS));
+        emit(&code, OP_dup);
+        emit_member(&code, OP_putstatic, program->host->name, VEC_LAST(realm->users), CLASS);
+    }
+    emit_instantiation(&code);
 }
 
 void add_loaders(Program *program) {
     Realm realm = {.program = program, .random = program->random};
     realm.loader = add_class(program, "", ACC_SUPER, NULL);
-    realm.shared = add_class(program, "", ACC_PUBLIC, NULL);
+    realm.shared = CHANCE(program, 50) ? add_class(program, "", ACC_PUBLIC, NULL) : &absent_type;
     realm.holder = add_class(program, "", ACC_PUBLIC, NULL);
-    realm.takes_shared = arena_format(program->arena, "(%s)I", realm.shared->descriptor);
+    realm.takes_shared =
+        arena_format(program->arena, "(%s%s)I", CHANCE(program, 20) ? "[" : "", realm.shared->descriptor);
+    if (allows(program, FEATURE_INTERFACES) && CHANCE(program, 35)) {
+        realm.interface = add_class(program, "", ACC_PUBLIC | ACC_INTERFACE | ACC_ABSTRACT, NULL);
+        model_add_method(program->arena, realm.interface->klass, ACC_PUBLIC | ACC_ABSTRACT, "open", realm.takes_shared);
+    }
     write_loader(program, realm.loader->klass);
-    add_constructor(program, realm.shared->klass);
+    if (realm.shared->klass) add_plain_constructor(program, realm.shared->klass);
     write_holder(&realm, realm.holder->klass);
     add_loader_makers(&realm);
     for (int left = BETWEEN(program, 3, 7); left > 0; left--) add_definition(&realm);
+    VEC_FOREACH (user, realm.users) {
+        Builder code = add_driven_method(program, program->host->klass, "()V");
+        emit_member(&code, OP_getstatic, program->host->name, *user, CLASS);
+        emit_instantiation(&code);
+    }
 }

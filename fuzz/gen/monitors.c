@@ -88,7 +88,10 @@ void add_unbalanced_monitors(Program *program) {
         emit(&code, OP_monitorenter);
     }
     emit(&code, OP_aload_0);
-    emit_plain_new(&code, OBJECT_CLASS);
+    if (CHANCE(program, 90))
+        emit_plain_new(&code, OBJECT_CLASS);
+    else
+        emit(&code, OP_aconst_null);
     emit_member(&code, OP_invokestatic, host, name, descriptor);
     if (caller_holds) {
         emit(&code, OP_aload_0);

@@ -108,6 +108,12 @@ const Field *add_field(Program *program, const Type *owner, const Type *type, bo
     return field;
 }
 
+const char *add_hidden_static(Program *program, const char *descriptor) {
+    const char *name = fresh_name(program, 'f');
+    model_add_field(program->arena, program->host->klass, ACC_STATIC | ACC_SYNTHETIC, name, descriptor);
+    return name;
+}
+
 void describe_routine(Program *program, Routine *routine) {
     size_t length = strlen(routine->result->descriptor) + sizeof "()";
     for (int i = 0; i < routine->parameter_count; i++) length += strlen(routine->parameters[i]->descriptor);
@@ -144,6 +150,11 @@ Builder start_plain_constructor(Program *program, ClassModel *klass, uint16_t ac
     emit(&code, OP_aload_0);
     emit_member(&code, OP_invokespecial, klass->super_name, "<init>", "()V");
     return code;
+}
+
+void add_plain_constructor(Program *program, ClassModel *klass) {
+    Builder code = start_plain_constructor(program, klass, ACC_PUBLIC);
+    emit(&code, OP_return);
 }
 
 void emit_plain_new(Builder *code, const char *class_name) {

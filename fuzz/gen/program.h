@@ -107,6 +107,8 @@ const char *fresh_name(Program *program, char prefix);
 Type *add_class(Program *program, const char *package, uint16_t access, const Type *parent);
 /* Adds a field that all classes of the family may use. */
 const Field *add_field(Program *program, const Type *owner, const Type *type, bool is_static);
+/* Adds a static field to the host that the driver does not read, and returns its name. */
+const char *add_hidden_static(Program *program, const char *descriptor);
 /* Fills in the descriptor from the parameters and the result. */
 void describe_routine(Program *program, Routine *routine);
 /* Adds a method whose code the caller writes itself. */
@@ -119,5 +121,7 @@ void emit_log(Program *program, Builder *code);
 void emit_load_log(Program *program, Builder *code);
 /* Adds a constructor without parameters, which calls the like one of the superclass and has yet to return. */
 Builder start_plain_constructor(Program *program, ClassModel *klass, uint16_t access);
+/* Adds a public one that does no more. */
+void add_plain_constructor(Program *program, ClassModel *klass);
 /* Pushes an object made by that constructor. */
 void emit_plain_new(Builder *code, const char *class_name);

@@ -207,14 +207,36 @@ static void method_parameters(Program *program, Builder *code) {
 }
 
 static void unverified_use(Program *program, Builder *code) { add_bold_linkage_probe(program); }
+static void unverifiable_peer(Program *program, Builder *code) { add_unverifiable_linkage_probes(program); }
+static void blind_assignment(Program *program, Builder *code) { add_blind_assignment(program); }
+static void blind_subroutines(Program *program, Builder *code) { add_blind_subroutines(program); }
+
+/* JVMs test for the first few superclasses in another way than for the rest. The result has a bit for each test. */
+static void deep_hierarchy(Program *program, Builder *code) {
+    enum { DEEPEST = 11 };
+    const Type *chain[DEEPEST];
+    int depth = BETWEEN(program, 7, DEEPEST);
+    for (int i = 0; i < depth; i++) {
+        chain[i] = add_class(program, "", ACC_SUPER, i ? chain[i - 1] : NULL);
+        add_plain_constructor(program, chain[i]->klass);
+    }
+    emit_int(code, 1);
+    for (int left = 16; left > 0; left--) {
+        emit(code, OP_dup);
+        emit(code, OP_iadd);
+        emit_plain_new(code, chain[BETWEEN(program, depth - 4, depth - 1)]->name);
+        emit_class(code, OP_instanceof, chain[BETWEEN(program, depth - 5, depth - 1)]->name);
+        emit(code, OP_iadd);
+    }
+    emit(code, OP_ireturn);
+}
 
 /* A constructor that has run once without the call of Object's may come to need it. */
 static void finalizer(Program *program, Builder *code) {
     const Type *below = add_class(program, "", ACC_PUBLIC, program->host);
     for (int i = 0; i < 2; i++) {
         ClassModel *klass = i ? below->klass : program->host->klass;
-        Builder constructor = start_plain_constructor(program, klass, ACC_PUBLIC);
-        emit(&constructor, OP_return);
+        add_plain_constructor(program, klass);
         emit_plain_new(code, klass->name);
         emit_class(code, OP_instanceof, below->name);
     }
@@ -230,8 +252,7 @@ static void endless_recursion(Program *program, Builder *code) {
     enum { LOCALS = 500 }; /* so that the frames are few */
     ClassModel *klass = program->host->klass;
     bool locks = allows(program, FEATURE_MONITORS) && CHANCE(program, 30);
-    Builder constructor = start_plain_constructor(program, klass, ACC_PUBLIC);
-    emit(&constructor, OP_return);
+    add_plain_constructor(program, klass);
     Builder down = add_plain_method(program, klass, locks ? ACC_SYNCHRONIZED : 0, "down", "()I");
     down.code->max_locals = (Limit){true, LOCALS};
     emit(&down, OP_aload_0);
@@ -305,34 +326,43 @@ static const struct {
     const char *name;
     FeatureSet needs;
     Quirk *write;
+    int weight; /* greater for one of many forms */
 } quirks[] = {
-    {"switch-padding", NEEDS(SWITCHES), switch_padding},
-    {"interface-flags", NEEDS(INTERFACES), interface_flags},
-    {"odd-name", 0, odd_name},
-    {"overlong-text", NEEDS(STRINGS), overlong_text},
-    {"array-as-interface", NEEDS(ARRAYS) | NEEDS(STATICS), array_as_interface},
-    {"uninitialised-operand", NEEDS(MONITORS) | NEEDS(EXCEPTIONS), uninitialised_operand},
-    {"uninitialised-in-loop", NEEDS(LOOPS), uninitialised_in_loop},
-    {"bad-stack-map", NEEDS(BRANCHES), bad_stack_map},
-    {"handler-inside-instruction", NEEDS(EXCEPTIONS), handler_inside_instruction},
-    {"bad-dead-code", 0, bad_dead_code},
-    {"subroutine-at-two-levels", NEEDS(SUBROUTINES), subroutine_at_two_levels},
-    {"subroutine-called-last", NEEDS(SUBROUTINES), subroutine_called_last},
-    {"many-members", 0, many_members},
-    {"method-parameters", 0, method_parameters},
-    {"unverified-use", NEEDS(HIERARCHIES), unverified_use},
-    {"finalizer", NEEDS(SUBCLASSES), finalizer},
-    {"endless-recursion", NEEDS(OBJECTS) | NEEDS(CALLS) | NEEDS(EXCEPTIONS) | NEEDS(LIBRARY), endless_recursion},
-    {"final-ancestor", NEEDS(SUBCLASSES), final_ancestor},
-    {"store-before-super", NEEDS(OBJECTS), store_before_super},
-    {"odd-initialiser", NEEDS(STATICS), odd_initialiser},
-    {"inaccessible-catch-type", NEEDS(PACKAGES) | NEEDS(EXCEPTIONS), inaccessible_catch_type},
+    {"switch-padding", NEEDS(SWITCHES), switch_padding, 1},
+    {"interface-flags", NEEDS(INTERFACES), interface_flags, 1},
+    {"odd-name", 0, odd_name, 1},
+    {"overlong-text", NEEDS(STRINGS), overlong_text, 1},
+    {"array-as-interface", NEEDS(ARRAYS) | NEEDS(STATICS), array_as_interface, 1},
+    {"uninitialised-operand", NEEDS(MONITORS) | NEEDS(EXCEPTIONS), uninitialised_operand, 1},
+    {"uninitialised-in-loop", NEEDS(LOOPS), uninitialised_in_loop, 1},
+    {"bad-stack-map", NEEDS(BRANCHES), bad_stack_map, 1},
+    {"handler-inside-instruction", NEEDS(EXCEPTIONS), handler_inside_instruction, 1},
+    {"bad-dead-code", 0, bad_dead_code, 1},
+    {"subroutine-at-two-levels", NEEDS(SUBROUTINES), subroutine_at_two_levels, 1},
+    {"subroutine-called-last", NEEDS(SUBROUTINES), subroutine_called_last, 1},
+    {"many-members", 0, many_members, 1},
+    {"method-parameters", 0, method_parameters, 1},
+    {"unverified-use", NEEDS(HIERARCHIES), unverified_use, 2},
+    {"unverifiable-peer", NEEDS(HIERARCHIES) | NEEDS(ARRAYS), unverifiable_peer, 1},
+    {"blind-assignment", NEEDS(ARRAYS) | NEEDS(STATICS) | NEEDS(BRANCHES), blind_assignment, 12},
+    {"blind-subroutines", NEEDS(SUBROUTINES) | NEEDS(BRANCHES) | NEEDS(LONGS) | NEEDS(FLOATS), blind_subroutines, 24},
+    {"deep-hierarchy", NEEDS(SUBCLASSES), deep_hierarchy, 1},
+    {"finalizer", NEEDS(SUBCLASSES), finalizer, 1},
+    {"endless-recursion", NEEDS(OBJECTS) | NEEDS(CALLS) | NEEDS(EXCEPTIONS) | NEEDS(LIBRARY), endless_recursion, 1},
+    {"final-ancestor", NEEDS(SUBCLASSES), final_ancestor, 1},
+    {"store-before-super", NEEDS(OBJECTS), store_before_super, 1},
+    {"odd-initialiser", NEEDS(STATICS), odd_initialiser, 1},
+    {"inaccessible-catch-type", NEEDS(PACKAGES) | NEEDS(EXCEPTIONS), inaccessible_catch_type, 1},
 };
 
+static int weight_of(const Program *program, size_t index) {
+    return allows_all(program, quirks[index].needs) ? quirks[index].weight : 0;
+}
+
 const char *add_quirk(Program *program) {
-    size_t index;
-    do index = (size_t)random_below(program->random, COUNT_OF(quirks));
-    while (!allows_all(program, quirks[index].needs));
+    size_t index = 0, total = 0;
+    for (size_t i = 0; i < COUNT_OF(quirks); i++) total += (size_t)weight_of(program, i);
+    for (int point = random_below(program->random, total); (point -= weight_of(program, index)) >= 0;) index++;
     Builder code = add_driven_method(program, program->host->klass, "()I");
     quirks[index].write(program, &code);
     const Insn *last = code.code->insns.count ? &VEC_LAST(code.code->insns) : NULL;

@@ -131,7 +131,8 @@ static void try_features(Examination *examination) {
         uint16_t version = MIN(examination->version, info->newest);
         if (version < info->oldest || (!examination->all_versions && version != examination->version)) continue;
         FeatureSet later = ALL_FEATURES & ~(FEATURE_BIT(feature + 1) - 1);
-        GenOptions options = {.class_version = version, .without = examination->without | later};
+        GenOptions options = {
+            .class_version = version, .without = examination->without | later, .with = FEATURE_BIT(feature)};
         g_autofree char *fault = first_fault(examination, &options, FEATURE_BIT(feature));
         g_autofree char *problem = fault ? g_strdup_printf("%s (%s)", fault, info->description) : NULL;
         if (!tell(info->name, problem)) examination->without |= FEATURE_BIT(feature);

@@ -7,6 +7,8 @@ static const BreachTable *const tables[] = {
     &type_breaches, &object_breaches, &frame_breaches,  &supertype_breaches, &resolution_breaches, &selection_breaches,
 };
 
+enum { GREATEST_WEIGHT = 8 };
+
 size_t breach_count(void) {
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(tables); i++) count += tables[i]->count;
@@ -22,7 +24,8 @@ const Breach *breach_at(size_t index) {
 const Breach *breach_pick(Random *random, uint16_t version) {
     for (size_t count = breach_count();;) {
         const Breach *breach = breach_at(random_below(random, count));
-        if (!version || (version >= breach->oldest && version <= breach->newest)) return breach;
+        bool suits = !version || (version >= breach->oldest && version <= breach->newest);
+        if (suits && random_below(random, GREATEST_WEIGHT) < breach->weight) return breach;
     }
 }
 

@@ -19,6 +19,7 @@ typedef struct {
     int rule;
     uint16_t oldest, newest; /* the class versions in which it breaks the rule */
     void (*build)(Site *site);
+    int weight; /* from 1 to 8, and greater for one of many forms */
 } Breach;
 
 size_t breach_count(void);

@@ -37,7 +37,7 @@ static const Sample samples[] = {
     {"MethodParameters", 52, IN_METHOD, "1u00", true, true},
     {"NestHost", 55, IN_CLASS, "c", true, true},
     {"NestMembers", 55, IN_CLASS, "01c", true, true},
-    {"Record", 60, IN_CLASS, "00", true, true},
+    {"Record", 60, IN_CLASS, "01uu00", true, true},
     {"PermittedSubclasses", 61, IN_CLASS, "01c", true, true},
 };
 
@@ -86,7 +86,13 @@ static void attribute_length(Site *site) {
     const Sample *sample = pick_sample(site, false);
     bool offends;
     AttributeModel *attribute = add_attribute(site, offending_list(site, sample, &offends), sample->name, sample->body);
-    if (offends) attribute_put(site->arena, attribute, 0, ANY_INT(site, 1, 2, 4));
+    if (!offends) return;
+    if (attribute->body.count == 0 || site_coin(site)) {
+        attribute_put(site->arena, attribute, 0, ANY_INT(site, 1, 2, 4));
+        return;
+    }
+    attribute->body.count = (size_t)random_below(site->random, attribute->body.count);
+    LIST_KEEP(use, attribute->uses, use->offset + 2 <= attribute->body.count);
 }
 
 static void duplicate_attribute(Site *site) {
@@ -205,20 +211,20 @@ static void sealed_final(Site *site) {
 }
 
 static const Breach rows[] = {
-    {FORMAT_RULE(attribute_name), ALL_VERSIONS, attribute_name},
-    {FORMAT_RULE(attribute_length), ALL_VERSIONS, attribute_length},
-    {FORMAT_RULE(duplicate_attribute), ALL_VERSIONS, duplicate_attribute},
-    {FORMAT_RULE(constant_value), ALL_VERSIONS, constant_value},
-    {FORMAT_RULE(listed_class), ALL_VERSIONS, listed_class},
-    {FORMAT_RULE(inner_class_constants), ALL_VERSIONS, inner_class_constants},
-    {FORMAT_RULE(inner_class_is_outer), ALL_VERSIONS, inner_class_is_outer},
-    {FORMAT_RULE(duplicate_inner_class), SINCE(49), duplicate_inner_class},
-    {FORMAT_RULE(enclosing_method), SINCE(49), enclosing_method},
-    {FORMAT_RULE(signature), SINCE(49), signature},
-    {FORMAT_RULE(source_file), ALL_VERSIONS, source_file},
-    {FORMAT_RULE(local_constants), ALL_VERSIONS, local_constants},
-    {FORMAT_RULE(nest_host), SINCE(55), nest_host},
-    {FORMAT_RULE(nest_conflict), SINCE(55), nest_conflict},
-    {FORMAT_RULE(sealed_final), SINCE(61), sealed_final},
+    {FORMAT_RULE(attribute_name), ALL_VERSIONS, attribute_name, 1},
+    {FORMAT_RULE(attribute_length), ALL_VERSIONS, attribute_length, 6},
+    {FORMAT_RULE(duplicate_attribute), ALL_VERSIONS, duplicate_attribute, 4},
+    {FORMAT_RULE(constant_value), ALL_VERSIONS, constant_value, 2},
+    {FORMAT_RULE(listed_class), ALL_VERSIONS, listed_class, 2},
+    {FORMAT_RULE(inner_class_constants), ALL_VERSIONS, inner_class_constants, 1},
+    {FORMAT_RULE(inner_class_is_outer), ALL_VERSIONS, inner_class_is_outer, 1},
+    {FORMAT_RULE(duplicate_inner_class), SINCE(49), duplicate_inner_class, 1},
+    {FORMAT_RULE(enclosing_method), SINCE(49), enclosing_method, 1},
+    {FORMAT_RULE(signature), SINCE(49), signature, 1},
+    {FORMAT_RULE(source_file), ALL_VERSIONS, source_file, 1},
+    {FORMAT_RULE(local_constants), ALL_VERSIONS, local_constants, 1},
+    {FORMAT_RULE(nest_host), SINCE(55), nest_host, 1},
+    {FORMAT_RULE(nest_conflict), SINCE(55), nest_conflict, 1},
+    {FORMAT_RULE(sealed_final), SINCE(61), sealed_final, 1},
 };
 const BreachTable attribute_breaches = {rows, COUNT_OF(rows)};

@@ -23,9 +23,16 @@ static void arguments_fit_locals(Site *site) {
 
 /* Code of the greatest length is slow to run, and so comes seldom. */
 static void code_length(Site *site) {
-    int length = random_percent(site->random, 3) ? UINT16_MAX + site->broken : !site->broken;
+    int length = random_percent(site->random, 25) ? UINT16_MAX + site->broken : !site->broken;
     site->open_ended = length == 0;
     for (int i = 1; i < length; i++) emit(&site->code, OP_nop);
+}
+
+/* The last attribute within the Code attribute ends before that does, or after. */
+static void code_attribute_length(Site *site) {
+    attribute_put(site->arena, attribute_add(site->arena, &site->code.code->attributes, "Unknown"), 0, 1);
+    uint8_t *file = site_freeze(site);
+    if (site->broken) store_u4(file + site_code_part(site)->attributes.parts.items[0].start + 2, ANY_INT(site, 0, 2));
 }
 
 /* Writes `nop; return; athrow` with a handler for all of it but the last byte, and returns that row. */
@@ -107,8 +114,19 @@ static Variable other_variable(Site *site) {
     return ANY_OF(site, Variable, {.length = 1}, {.local = 1}, {.name = "w"});
 }
 
-static void duplicate_local(Site *site) {
+/* The one with all fields zero, at times behind another that both tables have. */
+static void add_first_variables(Site *site) {
+    if (site_coin(site)) {
+        Variable bystander = {.name = "x", .length = site_coin(site)};
+        add_variable(site, bystander);
+        bystander.generic = true;
+        add_variable(site, bystander);
+    }
     add_variable(site, (Variable){0});
+}
+
+static void duplicate_local(Site *site) {
+    add_first_variables(site);
     if (site->broken && site_coin(site)) {
         add_variable(site, (Variable){.generic = true});
         add_variable(site, (Variable){.generic = true});
@@ -119,24 +137,25 @@ static void duplicate_local(Site *site) {
 }
 
 static void local_type_unmatched(Site *site) {
-    add_variable(site, (Variable){0});
+    add_first_variables(site);
     Variable generic = site_offends(site, 48) ? other_variable(site) : (Variable){.type = "TT;"};
     generic.generic = true;
     add_variable(site, generic);
 }
 
 static const Breach rows[] = {
-    {FORMAT_RULE(missing_code), ALL_VERSIONS, missing_code},
-    {FORMAT_RULE(unwanted_code), ALL_VERSIONS, unwanted_code},
-    {FORMAT_RULE(arguments_fit_locals), ALL_VERSIONS, arguments_fit_locals},
-    {FORMAT_RULE(code_length), ALL_VERSIONS, code_length},
-    {FORMAT_RULE(handler_range), ALL_VERSIONS, handler_range},
-    {FORMAT_RULE(handler_offset), ALL_VERSIONS, handler_offset},
-    {FORMAT_RULE(catch_type), ALL_VERSIONS, catch_type},
-    {FORMAT_RULE(line_offset), ALL_VERSIONS, line_offset},
-    {FORMAT_RULE(local_range), ALL_VERSIONS, local_range},
-    {FORMAT_RULE(local_index), ALL_VERSIONS, local_index},
-    {FORMAT_RULE(duplicate_local), SINCE(49), duplicate_local},
-    {FORMAT_RULE(local_type_unmatched), SINCE(49), local_type_unmatched},
+    {FORMAT_RULE(missing_code), ALL_VERSIONS, missing_code, 1},
+    {FORMAT_RULE(unwanted_code), ALL_VERSIONS, unwanted_code, 1},
+    {FORMAT_RULE(arguments_fit_locals), ALL_VERSIONS, arguments_fit_locals, 1},
+    {FORMAT_RULE(code_length), ALL_VERSIONS, code_length, 1},
+    {FORMAT_RULE(attribute_length), ALL_VERSIONS, code_attribute_length, 1},
+    {FORMAT_RULE(handler_range), ALL_VERSIONS, handler_range, 1},
+    {FORMAT_RULE(handler_offset), ALL_VERSIONS, handler_offset, 1},
+    {FORMAT_RULE(catch_type), ALL_VERSIONS, catch_type, 1},
+    {FORMAT_RULE(line_offset), ALL_VERSIONS, line_offset, 1},
+    {FORMAT_RULE(local_range), ALL_VERSIONS, local_range, 1},
+    {FORMAT_RULE(local_index), ALL_VERSIONS, local_index, 1},
+    {FORMAT_RULE(duplicate_local), SINCE(49), duplicate_local, 1},
+    {FORMAT_RULE(local_type_unmatched), SINCE(49), local_type_unmatched, 1},
 };
 const BreachTable code_breaches = {rows, COUNT_OF(rows)};

@@ -31,8 +31,9 @@ static const char *unqualified_name(Site *site) {
 
 /* Before version 49 a name is an identifier of the Java language. */
 static const char *identifier(Site *site) {
-    if (site_offends(site, 49)) return ANY_TEXT(site, "1a", "a-b", "a b", "(", "a\xc3\x97", "\xd9\xa0", "\xe2\x80\xa2");
-    return ANY_TEXT(site, "a\xd9\xa0", "\xe2\x82\xac", "\xe4\xb8\xad", "\xed\xa0\x81\xed\xb0\x80", "Z9");
+    if (site_offends(site, 49))
+        return ANY_TEXT(site, "a\x01", "a\x7f", "1a", "a-b", "a b", "(", "a\xc3\x97", "\xd9\xa0", "\xe2\x80\xa2");
+    return ANY_TEXT(site, "a\xd9\xa0", "\xe2\x82\xac", "\xe4\xb8\xad", "\xed\xa0\x81\xed\xb0\x80", "Z9", "a\xc2\x80");
 }
 
 static void field_name(Site *site) { mention_field(site, unqualified_name(site), "I"); }
@@ -190,28 +191,28 @@ static void duplicate_field(Site *site) { add_twice(site, true, "I", "S"); }
 static void duplicate_method(Site *site) { add_twice(site, false, "()I", "()S"); }
 
 static const Breach rows[] = {
-    {FORMAT_RULE(field_name), ALL_VERSIONS, field_name},
-    {FORMAT_RULE(field_name), UNTIL(48), field_identifier},
-    {FORMAT_RULE(method_name), ALL_VERSIONS, method_name},
-    {FORMAT_RULE(method_name), UNTIL(48), method_identifier},
-    {FORMAT_RULE(method_name), SINCE(49), angle_brackets},
-    {FORMAT_RULE(field_descriptor), ALL_VERSIONS, field_descriptor},
-    {FORMAT_RULE(method_descriptor), ALL_VERSIONS, method_descriptor},
-    {FORMAT_RULE(initializer_result), ALL_VERSIONS, initializer_result},
-    {FORMAT_RULE(clinit_parameters), SINCE(51), clinit_parameters},
-    {FORMAT_RULE(clinit_static), SINCE(51), clinit_static},
-    {FORMAT_RULE(argument_slots), ALL_VERSIONS, argument_slots},
-    {FORMAT_RULE(member_constants), ALL_VERSIONS, member_constants},
-    {FORMAT_RULE(field_flags), ALL_VERSIONS, class_field_flags},
-    {FORMAT_RULE(field_flags), ALL_VERSIONS, interface_field_flags},
-    {FORMAT_RULE(method_flags), ALL_VERSIONS, method_visibility},
-    {FORMAT_RULE(method_flags), ALL_VERSIONS, constructor_flags},
-    {FORMAT_RULE(method_flags), ALL_VERSIONS, abstract_method_flags},
-    {FORMAT_RULE(method_flags), 49, 60, abstract_method_flags_by_version},
-    {FORMAT_RULE(method_flags), ALL_VERSIONS, interface_method_flags},
-    {FORMAT_RULE(method_flags), UNTIL(51), interface_code_before_52},
-    {FORMAT_RULE(interface_constructor), SINCE(52), interface_constructor},
-    {FORMAT_RULE(duplicate_field), ALL_VERSIONS, duplicate_field},
-    {FORMAT_RULE(duplicate_method), ALL_VERSIONS, duplicate_method},
+    {FORMAT_RULE(field_name), ALL_VERSIONS, field_name, 1},
+    {FORMAT_RULE(field_name), UNTIL(48), field_identifier, 2},
+    {FORMAT_RULE(method_name), ALL_VERSIONS, method_name, 1},
+    {FORMAT_RULE(method_name), UNTIL(48), method_identifier, 1},
+    {FORMAT_RULE(method_name), SINCE(49), angle_brackets, 1},
+    {FORMAT_RULE(field_descriptor), ALL_VERSIONS, field_descriptor, 4},
+    {FORMAT_RULE(method_descriptor), ALL_VERSIONS, method_descriptor, 4},
+    {FORMAT_RULE(initializer_result), ALL_VERSIONS, initializer_result, 1},
+    {FORMAT_RULE(clinit_parameters), SINCE(51), clinit_parameters, 1},
+    {FORMAT_RULE(clinit_static), SINCE(51), clinit_static, 1},
+    {FORMAT_RULE(argument_slots), ALL_VERSIONS, argument_slots, 1},
+    {FORMAT_RULE(member_constants), ALL_VERSIONS, member_constants, 1},
+    {FORMAT_RULE(field_flags), ALL_VERSIONS, class_field_flags, 1},
+    {FORMAT_RULE(field_flags), ALL_VERSIONS, interface_field_flags, 2},
+    {FORMAT_RULE(method_flags), ALL_VERSIONS, method_visibility, 1},
+    {FORMAT_RULE(method_flags), ALL_VERSIONS, constructor_flags, 2},
+    {FORMAT_RULE(method_flags), ALL_VERSIONS, abstract_method_flags, 1},
+    {FORMAT_RULE(method_flags), 49, 60, abstract_method_flags_by_version, 1},
+    {FORMAT_RULE(method_flags), ALL_VERSIONS, interface_method_flags, 2},
+    {FORMAT_RULE(method_flags), UNTIL(51), interface_code_before_52, 1},
+    {FORMAT_RULE(interface_constructor), SINCE(52), interface_constructor, 1},
+    {FORMAT_RULE(duplicate_field), ALL_VERSIONS, duplicate_field, 1},
+    {FORMAT_RULE(duplicate_method), ALL_VERSIONS, duplicate_method, 1},
 };
 const BreachTable member_breaches = {rows, COUNT_OF(rows)};

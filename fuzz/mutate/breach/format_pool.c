@@ -160,31 +160,33 @@ static void bootstrap_method(Site *site) {
 static void bootstrap_argument(Site *site) {
     uint32_t loadable = TAG_BIT(CONSTANT_String + 1) - TAG_BIT(CONSTANT_Integer);
     const Symbol *handle = site_handle(site, "bootstrap", "()V");
-    const Symbol *newer = site->broken ? site_dynamic(site, CONSTANT_InvokeDynamic, "()I") : handle;
+    const Symbol *newer = site->broken ? site_dynamic(site, CONSTANT_InvokeDynamic, "()I")
+                          : site_version(site) >= 55 && site_coin(site) ? site_dynamic(site, CONSTANT_Dynamic, "I")
+                                                                        : handle;
     const Symbol *older = site_constant_but(site, site->broken ? loadable : ~loadable);
     add_call_site(site, handle, random_percent(site->random, 25) ? newer : older);
 }
 
 static const Breach rows[] = {
-    {FORMAT_RULE(pool_count), ALL_VERSIONS, pool_count},
-    {FORMAT_RULE(constant_tag), ALL_VERSIONS, constant_tag},
-    {FORMAT_RULE(constant_version), UNTIL(50), handle_before_51},
-    {FORMAT_RULE(constant_version), 51, 54, dynamic_before_55},
-    {FORMAT_RULE(module_constant), SINCE(53), module_constant},
-    {FORMAT_RULE(wide_constant), ALL_VERSIONS, wide_constant},
-    {FORMAT_RULE(utf8), ALL_VERSIONS, malformed_text},
-    {FORMAT_RULE(utf8), SINCE(48), overlong_text},
-    {FORMAT_RULE(utf8), ALL_VERSIONS, zero_byte_in_text},
-    {FORMAT_RULE(constant_operand), ALL_VERSIONS, constant_operand},
-    {FORMAT_RULE(reference_descriptor), ALL_VERSIONS, member_descriptor_kind},
-    {FORMAT_RULE(reference_descriptor), SINCE(51), dynamic_descriptor_kind},
-    {FORMAT_RULE(reference_to_clinit), ALL_VERSIONS, reference_to_clinit},
-    {FORMAT_RULE(handle_kind), SINCE(51), handle_kind},
-    {FORMAT_RULE(handle_target), SINCE(51), handle_target},
-    {FORMAT_RULE(handle_constructor), SINCE(51), handle_constructor},
-    {FORMAT_RULE(class_name), ALL_VERSIONS, class_name},
-    {FORMAT_RULE(bootstrap_index), SINCE(51), bootstrap_index},
-    {FORMAT_RULE(bootstrap_method), SINCE(51), bootstrap_method},
-    {FORMAT_RULE(bootstrap_argument), SINCE(51), bootstrap_argument},
+    {FORMAT_RULE(pool_count), ALL_VERSIONS, pool_count, 1},
+    {FORMAT_RULE(constant_tag), ALL_VERSIONS, constant_tag, 1},
+    {FORMAT_RULE(constant_version), UNTIL(50), handle_before_51, 1},
+    {FORMAT_RULE(constant_version), 51, 54, dynamic_before_55, 1},
+    {FORMAT_RULE(module_constant), SINCE(53), module_constant, 1},
+    {FORMAT_RULE(wide_constant), ALL_VERSIONS, wide_constant, 1},
+    {FORMAT_RULE(utf8), ALL_VERSIONS, malformed_text, 4},
+    {FORMAT_RULE(utf8), SINCE(48), overlong_text, 1},
+    {FORMAT_RULE(utf8), ALL_VERSIONS, zero_byte_in_text, 1},
+    {FORMAT_RULE(constant_operand), ALL_VERSIONS, constant_operand, 3},
+    {FORMAT_RULE(reference_descriptor), ALL_VERSIONS, member_descriptor_kind, 1},
+    {FORMAT_RULE(reference_descriptor), SINCE(51), dynamic_descriptor_kind, 1},
+    {FORMAT_RULE(reference_to_clinit), ALL_VERSIONS, reference_to_clinit, 1},
+    {FORMAT_RULE(handle_kind), SINCE(51), handle_kind, 1},
+    {FORMAT_RULE(handle_target), SINCE(51), handle_target, 4},
+    {FORMAT_RULE(handle_constructor), SINCE(51), handle_constructor, 1},
+    {FORMAT_RULE(class_name), ALL_VERSIONS, class_name, 3},
+    {FORMAT_RULE(bootstrap_index), SINCE(51), bootstrap_index, 1},
+    {FORMAT_RULE(bootstrap_method), SINCE(51), bootstrap_method, 1},
+    {FORMAT_RULE(bootstrap_argument), SINCE(51), bootstrap_argument, 2},
 };
 const BreachTable pool_breaches = {rows, COUNT_OF(rows)};

@@ -3,7 +3,8 @@
 
 /* Has the probe resolve a class, in one of the ways that need no instance of it. */
 static void use_class(Site *site, const char *name) {
-    const char *array = arena_format(site->arena, "[[L%s;", name);
+    const char *array =
+        site_repeat(site, "", "[", ANY_INT(site, 2, 2, 2, 2, 2, 2, 2, 255), arena_format(site->arena, "L%s;", name));
     uint16_t version = site_version(site);
     switch (random_below(site->random, version >= 51 ? 5 : version >= 49 ? 4 : 3)) {
     case 0:
@@ -169,18 +170,18 @@ static void bootstrap_succeeds(Site *site) {
 }
 
 static const Breach rows[] = {
-    {LINK_RULE(class_exists), ALL_VERSIONS, class_exists},
-    {LINK_RULE(class_access), ALL_VERSIONS, class_access},
-    {LINK_RULE(class_exported), ALL_VERSIONS, class_exported},
-    {LINK_RULE(class_instantiable), ALL_VERSIONS, class_instantiable},
-    {LINK_RULE(field_exists), ALL_VERSIONS, field_exists},
-    {LINK_RULE(method_exists), ALL_VERSIONS, method_exists},
-    {LINK_RULE(constructor_declared), ALL_VERSIONS, constructor_declared},
-    {LINK_RULE(member_static), ALL_VERSIONS, member_static},
-    {LINK_RULE(member_access), ALL_VERSIONS, member_access},
-    {LINK_RULE(nest_member), SINCE(55), nest_member},
-    {LINK_RULE(final_field_write), ALL_VERSIONS, foreign_final_write},
-    {LINK_RULE(final_field_write), SINCE(53), late_final_write},
-    {LINK_RULE(bootstrap_succeeds), SINCE(55), bootstrap_succeeds},
+    {LINK_RULE(class_exists), ALL_VERSIONS, class_exists, 1},
+    {LINK_RULE(class_access), ALL_VERSIONS, class_access, 1},
+    {LINK_RULE(class_exported), ALL_VERSIONS, class_exported, 1},
+    {LINK_RULE(class_instantiable), ALL_VERSIONS, class_instantiable, 1},
+    {LINK_RULE(field_exists), ALL_VERSIONS, field_exists, 1},
+    {LINK_RULE(method_exists), ALL_VERSIONS, method_exists, 1},
+    {LINK_RULE(constructor_declared), ALL_VERSIONS, constructor_declared, 1},
+    {LINK_RULE(member_static), ALL_VERSIONS, member_static, 1},
+    {LINK_RULE(member_access), ALL_VERSIONS, member_access, 2},
+    {LINK_RULE(nest_member), SINCE(55), nest_member, 1},
+    {LINK_RULE(final_field_write), ALL_VERSIONS, foreign_final_write, 1},
+    {LINK_RULE(final_field_write), SINCE(53), late_final_write, 1},
+    {LINK_RULE(bootstrap_succeeds), SINCE(55), bootstrap_succeeds, 1},
 };
 const BreachTable resolution_breaches = {rows, COUNT_OF(rows)};

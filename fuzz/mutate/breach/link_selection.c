@@ -73,12 +73,12 @@ static void native_bound(Site *site) {
 }
 
 static const Breach rows[] = {
-    {LINK_RULE(method_owner_kind), ALL_VERSIONS, method_owner_kind},
-    {LINK_RULE(method_owner_kind), SINCE(52), static_method_owner_kind},
-    {LINK_RULE(receiver_implements), ALL_VERSIONS, receiver_implements},
-    {LINK_RULE(selected_public), ALL_VERSIONS, selected_public},
-    {LINK_RULE(selected_concrete), ALL_VERSIONS, selected_concrete},
-    {LINK_RULE(default_unique), SINCE(52), default_unique},
-    {LINK_RULE(native_bound), ALL_VERSIONS, native_bound},
+    {LINK_RULE(method_owner_kind), ALL_VERSIONS, method_owner_kind, 1},
+    {LINK_RULE(method_owner_kind), SINCE(52), static_method_owner_kind, 1},
+    {LINK_RULE(receiver_implements), ALL_VERSIONS, receiver_implements, 1},
+    {LINK_RULE(selected_public), ALL_VERSIONS, selected_public, 1},
+    {LINK_RULE(selected_concrete), ALL_VERSIONS, selected_concrete, 1},
+    {LINK_RULE(default_unique), SINCE(52), default_unique, 1},
+    {LINK_RULE(native_bound), ALL_VERSIONS, native_bound, 1},
 };
 const BreachTable selection_breaches = {rows, COUNT_OF(rows)};

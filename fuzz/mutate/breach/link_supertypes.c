@@ -48,6 +48,13 @@ static void supertype_access(Site *site) {
     if (site->broken || !is_foreign) supertype->access &= ~ACC_PUBLIC;
 }
 
+static void supertype_exported(Site *site) {
+    if (site_coin(site))
+        site_implement(site, site->klass, site->broken ? "sun/nio/ch/Interruptible" : "java/lang/Runnable");
+    else
+        site->klass->super_name = site->broken ? "jdk/internal/misc/VM" : "java/lang/Number";
+}
+
 static void final_superclass(Site *site) {
     ClassModel *superclass = site_add_class(site, PUBLIC_CLASS, PEER_CLASS, OBJECT_CLASS);
     site_extend(site, PEER_CLASS);
@@ -105,15 +112,16 @@ static void initializer_completes(Site *site) {
 }
 
 static const Breach rows[] = {
-    {LINK_RULE(supertype_exists), ALL_VERSIONS, supertype_exists},
-    {LINK_RULE(supertype_cycle), ALL_VERSIONS, supertype_cycle},
-    {LINK_RULE(supertype_kind), ALL_VERSIONS, supertype_kind},
-    {LINK_RULE(supertype_access), ALL_VERSIONS, supertype_access},
-    {LINK_RULE(final_superclass), ALL_VERSIONS, final_superclass},
-    {LINK_RULE(final_override), ALL_VERSIONS, final_override},
-    {LINK_RULE(sealed_permits), SINCE(61), sealed_permits},
-    {LINK_RULE(sealed_package), SINCE(61), sealed_package},
-    {LINK_RULE(verifier_loads), ALL_VERSIONS, verifier_loads},
-    {LINK_RULE(initializer_completes), ALL_VERSIONS, initializer_completes},
+    {LINK_RULE(supertype_exists), ALL_VERSIONS, supertype_exists, 1},
+    {LINK_RULE(supertype_cycle), ALL_VERSIONS, supertype_cycle, 1},
+    {LINK_RULE(supertype_kind), ALL_VERSIONS, supertype_kind, 1},
+    {LINK_RULE(supertype_access), ALL_VERSIONS, supertype_access, 1},
+    {LINK_RULE(supertype_access), ALL_VERSIONS, supertype_exported, 1},
+    {LINK_RULE(final_superclass), ALL_VERSIONS, final_superclass, 1},
+    {LINK_RULE(final_override), ALL_VERSIONS, final_override, 2},
+    {LINK_RULE(sealed_permits), SINCE(61), sealed_permits, 1},
+    {LINK_RULE(sealed_package), SINCE(61), sealed_package, 1},
+    {LINK_RULE(verifier_loads), ALL_VERSIONS, verifier_loads, 1},
+    {LINK_RULE(initializer_completes), ALL_VERSIONS, initializer_completes, 1},
 };
 const BreachTable supertype_breaches = {rows, COUNT_OF(rows)};

@@ -97,7 +97,7 @@ static void frame_mismatch(Site *site) {
 
 /* A frame without uninitializedThis says that the constructor has called super(). */
 static void frame_drops_this(Site *site) {
-    site_begin_method(site, 0, "<init>", "()V");
+    site_begin_method(site, 0, "<init>", ANY_TEXT(site, "()V", "(I)V", "(JI)V"));
     EMIT(site, OP_nop);
     site_frame(site, label_here(&site->code), site_offends(site, 50) ? ANY_TEXT(site, "", "T") : "U", "");
     EMIT(site, OP_aconst_null, OP_athrow);
@@ -184,21 +184,21 @@ static void return_address_type(Site *site) {
 }
 
 static const Breach rows[] = {
-    {VERIFY_RULE(stack_map_length), SINCE(50), stack_map_length},
-    {VERIFY_RULE(stack_map_tag), SINCE(50), stack_map_tag},
-    {VERIFY_RULE(stack_map_class), SINCE(50), stack_map_class},
-    {VERIFY_RULE(stack_map_new), SINCE(51), stack_map_new},
-    {VERIFY_RULE(stack_map_size), SINCE(51), stack_map_size},
-    {VERIFY_RULE(stack_map_offset), SINCE(51), stack_map_offset},
-    {VERIFY_RULE(frame_missing), SINCE(51), frame_missing},
-    {VERIFY_RULE(frame_mismatch), SINCE(51), frame_mismatch},
-    {VERIFY_RULE(frame_mismatch), SINCE(51), frame_drops_this},
-    {VERIFY_RULE(merge_depth), UNTIL(50), merge_depth},
-    {VERIFY_RULE(merge_types), UNTIL(50), merge_types},
-    {VERIFY_RULE(subroutine_recursion), UNTIL(50), subroutine_recursion},
-    {VERIFY_RULE(subroutine_return), UNTIL(50), subroutine_return},
-    {VERIFY_RULE(subroutine_at_end), UNTIL(50), subroutine_at_end},
-    {VERIFY_RULE(subroutine_single_ret), UNTIL(50), subroutine_single_ret},
-    {VERIFY_RULE(local_type), UNTIL(50), return_address_type},
+    {VERIFY_RULE(stack_map_length), SINCE(50), stack_map_length, 1},
+    {VERIFY_RULE(stack_map_tag), SINCE(50), stack_map_tag, 1},
+    {VERIFY_RULE(stack_map_class), SINCE(50), stack_map_class, 1},
+    {VERIFY_RULE(stack_map_new), SINCE(51), stack_map_new, 1},
+    {VERIFY_RULE(stack_map_size), SINCE(51), stack_map_size, 2},
+    {VERIFY_RULE(stack_map_offset), SINCE(51), stack_map_offset, 1},
+    {VERIFY_RULE(frame_missing), SINCE(51), frame_missing, 1},
+    {VERIFY_RULE(frame_mismatch), SINCE(51), frame_mismatch, 3},
+    {VERIFY_RULE(frame_mismatch), SINCE(51), frame_drops_this, 1},
+    {VERIFY_RULE(merge_depth), UNTIL(50), merge_depth, 1},
+    {VERIFY_RULE(merge_types), UNTIL(50), merge_types, 1},
+    {VERIFY_RULE(subroutine_recursion), UNTIL(50), subroutine_recursion, 1},
+    {VERIFY_RULE(subroutine_return), UNTIL(50), subroutine_return, 1},
+    {VERIFY_RULE(subroutine_at_end), UNTIL(50), subroutine_at_end, 1},
+    {VERIFY_RULE(subroutine_single_ret), UNTIL(50), subroutine_single_ret, 1},
+    {VERIFY_RULE(local_type), UNTIL(50), return_address_type, 1},
 };
 const BreachTable frame_breaches = {rows, COUNT_OF(rows)};

@@ -44,6 +44,22 @@ static void protected_member(Site *site) {
     emit_member(&site->code, opcode, owner, "m", opcode == OP_invokevirtual ? "()V" : "I");
 }
 
+/* Field lookup comes to the interfaces of a class before its superclass, so a constant there hides the field. */
+static void protected_field_behind_interfaces(Site *site) {
+    ClassModel *holder = site_add_class(site, PUBLIC_CLASS, FOREIGN_CLASS, OBJECT_CLASS);
+    model_add_field(site->arena, holder, ACC_PROTECTED, "m", "I");
+    ClassModel *lower = site_add_class(site, PUBLIC_CLASS, PEER_CLASS, FOREIGN_CLASS);
+    for (int i = random_between(site->random, 1, 2); i > 0; i--) {
+        const char *name = arena_format(site->arena, THIRD_CLASS "%d", i);
+        site_implement(site, lower, name);
+        lower = site_add_class(site, PUBLIC_INTERFACE, name, OBJECT_CLASS);
+    }
+    model_add_field(site->arena, lower, PUBLIC_STATIC | ACC_FINAL, site->broken ? "n" : "m", "I");
+    site_extend(site, PEER_CLASS);
+    site_push(site, TYPE_OF(PEER_CLASS));
+    emit_member(&site->code, OP_getfield, PEER_CLASS, "m", "I");
+}
+
 static void protected_constructor(Site *site) {
     ClassModel *holder = site_add_class(site, PUBLIC_CLASS, FOREIGN_CLASS, OBJECT_CLASS);
     if (site->broken) holder->methods.items[0]->access = ACC_PROTECTED;
@@ -132,16 +148,17 @@ static void this_initialized(Site *site) {
 }
 
 static const Breach rows[] = {
-    {VERIFY_RULE(special_call), ALL_VERSIONS, special_call},
-    {VERIFY_RULE(special_call), SINCE(52), indirect_superinterface_call},
-    {VERIFY_RULE(protected_access), ALL_VERSIONS, protected_member},
-    {VERIFY_RULE(protected_access), ALL_VERSIONS, protected_constructor},
-    {VERIFY_RULE(protected_access), ALL_VERSIONS, protected_clone},
-    {VERIFY_RULE(uninitialized_use), ALL_VERSIONS, uninitialized_use},
-    {VERIFY_RULE(uninitialized_use), UNTIL(49), uninitialized_lock},
-    {VERIFY_RULE(uninitialized_use), ALL_VERSIONS, early_field_use},
-    {VERIFY_RULE(initializer_receiver), ALL_VERSIONS, initializer_receiver},
-    {VERIFY_RULE(initializer_class), ALL_VERSIONS, initializer_class},
-    {VERIFY_RULE(this_initialized), ALL_VERSIONS, this_initialized},
+    {VERIFY_RULE(special_call), ALL_VERSIONS, special_call, 1},
+    {VERIFY_RULE(special_call), SINCE(52), indirect_superinterface_call, 1},
+    {VERIFY_RULE(protected_access), ALL_VERSIONS, protected_member, 2},
+    {VERIFY_RULE(protected_access), SINCE(50), protected_field_behind_interfaces, 1},
+    {VERIFY_RULE(protected_access), ALL_VERSIONS, protected_constructor, 1},
+    {VERIFY_RULE(protected_access), ALL_VERSIONS, protected_clone, 1},
+    {VERIFY_RULE(uninitialized_use), ALL_VERSIONS, uninitialized_use, 1},
+    {VERIFY_RULE(uninitialized_use), UNTIL(49), uninitialized_lock, 1},
+    {VERIFY_RULE(uninitialized_use), ALL_VERSIONS, early_field_use, 1},
+    {VERIFY_RULE(initializer_receiver), ALL_VERSIONS, initializer_receiver, 1},
+    {VERIFY_RULE(initializer_class), ALL_VERSIONS, initializer_class, 1},
+    {VERIFY_RULE(this_initialized), ALL_VERSIONS, this_initialized, 1},
 };
 const BreachTable object_breaches = {rows, COUNT_OF(rows)};

@@ -201,18 +201,18 @@ static void catch_type(Site *site) {
 }
 
 static const Breach rows[] = {
-    {VERIFY_RULE(stack_underflow), ALL_VERSIONS, stack_underflow},
-    {VERIFY_RULE(operand_type), ALL_VERSIONS, operand_type},
-    {VERIFY_RULE(operand_type), ALL_VERSIONS, branch_operand_type},
-    {VERIFY_RULE(local_type), ALL_VERSIONS, local_type},
-    {VERIFY_RULE(split_value), ALL_VERSIONS, split_value},
-    {VERIFY_RULE(array_operand), ALL_VERSIONS, array_operand},
-    {VERIFY_RULE(array_operand), ALL_VERSIONS, array_length_operand},
-    {VERIFY_RULE(argument_type), ALL_VERSIONS, argument_type},
-    {VERIFY_RULE(receiver_type), ALL_VERSIONS, receiver_type},
-    {VERIFY_RULE(return_type), ALL_VERSIONS, returned_class},
-    {VERIFY_RULE(return_type), ALL_VERSIONS, return_opcode},
-    {VERIFY_RULE(thrown_type), ALL_VERSIONS, thrown_type},
-    {VERIFY_RULE(catch_type), ALL_VERSIONS, catch_type},
+    {VERIFY_RULE(stack_underflow), ALL_VERSIONS, stack_underflow, 1},
+    {VERIFY_RULE(operand_type), ALL_VERSIONS, operand_type, 4},
+    {VERIFY_RULE(operand_type), ALL_VERSIONS, branch_operand_type, 1},
+    {VERIFY_RULE(local_type), ALL_VERSIONS, local_type, 3},
+    {VERIFY_RULE(split_value), ALL_VERSIONS, split_value, 4},
+    {VERIFY_RULE(array_operand), ALL_VERSIONS, array_operand, 3},
+    {VERIFY_RULE(array_operand), ALL_VERSIONS, array_length_operand, 1},
+    {VERIFY_RULE(argument_type), ALL_VERSIONS, argument_type, 4},
+    {VERIFY_RULE(receiver_type), ALL_VERSIONS, receiver_type, 1},
+    {VERIFY_RULE(return_type), ALL_VERSIONS, returned_class, 1},
+    {VERIFY_RULE(return_type), ALL_VERSIONS, return_opcode, 1},
+    {VERIFY_RULE(thrown_type), ALL_VERSIONS, thrown_type, 2},
+    {VERIFY_RULE(catch_type), ALL_VERSIONS, catch_type, 1},
 };
 const BreachTable type_breaches = {rows, COUNT_OF(rows)};
