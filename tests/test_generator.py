@@ -113,13 +113,13 @@ def test_blind_methods_fall_on_both_sides_of_the_verifier():
         assert 0.15 < sum(refused) / len(refused) < 0.85, quirk
 
 
-def test_cases_with_collections_get_their_finalizers_run(tmp_path):
-    """The timeout is shorter than a case's wait for a finalizer."""
-    options = ["--seed", "1", "--with", "collection", "--without", "limits,quirks"]
-    subprocess.run([built("bin/jvmdiff"), "gen", *options, "--count", "20", "--out", tmp_path / "cases"], check=True)
-    assert any(b"finalize" in path.read_bytes() for path in tmp_path.glob("cases/*/*.class"))
-    campaign = [built("bin/jvmdiff"), "fuzz", *options, "--cases", "20", "--timeout", "15", "--out", tmp_path / "out"]
-    assert "verdicts: agree 20\n" in subprocess.check_output(campaign, text=True)
+def test_a_case_that_waits_for_a_finalizer_sees_it_run(tmp_path):
+    options = ["--seed", "1", "--count", "12", "--with", "collection", "--without", "limits,quirks"]
+    subprocess.run([built("bin/jvmdiff"), "gen", *options, "--out", tmp_path], check=True)
+    subprocess.run([built("bin/jvmdiff"), "conform", tmp_path, "--record"], check=True)
+    waiting = [path.parent for path in tmp_path.glob("*/T0.class") if b"notifyAll" in path.read_bytes()]
+    assert waiting and all("=> int 12345" in (case / "expected.txt").read_text() for case in waiting)
+    subprocess.run([built("bin/jvmdiff"), "conform", tmp_path], check=True)
 
 
 def test_with_puts_a_feature_in_every_case(tmp_path):

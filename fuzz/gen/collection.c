@@ -7,7 +7,8 @@
 /* Each costs as much as dozens of cases. */
 enum { MOST_COLLECTIONS = 3 };
 /* Longer than a case may take, so that a busy machine makes no difference in results. */
-enum { PATIENCE_MILLISECONDS = 10000 };
+enum { PATIENCE_MILLISECONDS = 3000 };
+enum { FINALIZED = 12345 };
 
 static bool collection(Body *body) {
     emit_member(body->code, OP_invokestatic, body->program->host->name, COLLECTOR, "()V");
@@ -47,7 +48,7 @@ static void add_collector(Program *program) {
 static void declare_finalizer(Program *program, ClassModel *klass, const char *flag) {
     const char *host = program->host->name, *name = fresh_name(program, 'm');
     Builder code = add_plain_method(program, program->host->klass, ACC_STATIC | ACC_SYNCHRONIZED, name, "()V");
-    emit_int(&code, 1);
+    emit_int(&code, FINALIZED);
     emit_member(&code, OP_putstatic, host, flag, "I");
     emit_ldc(&code, symbol_class(program->arena, host));
     emit_member(&code, OP_invokevirtual, OBJECT_CLASS, "notifyAll", "()V");

@@ -107,36 +107,50 @@ static void emit_reentry(Body *entry, Builder *code) {
     Label done = new_label(code);
     emit_member(code, OP_getstatic, program->host->name, entered, "I");
     emit_jump(code, OP_ifne, done);
+    Label start = label_here(code);
     emit_int(code, 1);
     emit(code, OP_dup);
     emit_member(code, OP_putstatic, program->host->name, entered, "I");
     emit_symbol(code, OP_invokestatic, routine_symbol(program, program->host, entry->routine));
     emit_pop(code, entry->routine->result->letter);
+    if (allows(program, FEATURE_EXCEPTIONS) && CHANCE(program, 70)) {
+        emit_jump(code, OP_goto, done);
+        Label handler = label_here(code);
+        add_handler(code, start, handler, handler, NULL);
+        emit(code, OP_pop);
+    }
     bind_label(code, done);
 }
 
-/* The method logs each call, so it shows how often a JVM links. It may throw, though not on every call: only a
+/* Jumps over a throw, by the lowest bit of a local. */
+static void emit_failure(Program *program, Builder *code, uint16_t local, Opcode jump) {
+    static const char *const failures[] = {"java/lang/Error", "java/lang/LinkageError", "java/lang/RuntimeException"};
+    Label fine = new_label(code);
+    emit_load(code, 'I', local);
+    emit_int(code, 1);
+    emit(code, OP_iand);
+    emit_jump(code, jump, fine);
+    emit_plain_new(code, PICK(program, failures));
+    emit(code, OP_athrow);
+    bind_label(code, fine);
+}
+
+/* The method logs each call, so it shows how often a JVM links. Odd and even calls may fail in different ways: only a
  * LinkageError is remembered (JVMS 5.4.3). */
 static Builder start_bootstrap(Body *entry, const char *descriptor, const Symbol **handle) {
+    enum { TURN = 5 }; /* a local past the parameters */
     Program *program = entry->program;
-    static const char *const failures[] = {"java/lang/Error", "java/lang/LinkageError", "java/lang/RuntimeException"};
     const char *name = fresh_name(program, 'b');
     Builder code = add_plain_method(program, program->host->klass, ACC_PRIVATE | ACC_STATIC, name, descriptor);
     *handle = static_handle(program->arena, program->host->name, name, descriptor);
     emit_int(&code, 1);
     emit_log(program, &code);
-    bool reenters = CHANCE(program, 10);
+    emit_load_log(program, &code);
+    emit_store(&code, 'I', TURN);
+    bool reenters = CHANCE(program, 20), may_throw = allows(program, FEATURE_EXCEPTIONS);
     if (reenters) emit_reentry(entry, &code);
-    if (allows(program, FEATURE_EXCEPTIONS) && CHANCE(program, reenters ? 50 : 20)) {
-        Label fine = new_label(&code);
-        emit_load_log(program, &code);
-        emit_int(&code, 1);
-        emit(&code, OP_iand);
-        emit_jump(&code, OP_ifeq, fine);
-        emit_plain_new(&code, PICK(program, failures));
-        emit(&code, OP_athrow);
-        bind_label(&code, fine);
-    }
+    if (may_throw && CHANCE(program, reenters ? 60 : 20)) emit_failure(program, &code, TURN, OP_ifeq);
+    if (may_throw && reenters && CHANCE(program, 60)) emit_failure(program, &code, TURN, OP_ifne);
     return code;
 }
 

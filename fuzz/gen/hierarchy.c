@@ -30,11 +30,11 @@ static void choose_supertypes(Tangle *tangle, Node *node) {
     for (Node *other = node - 1; other > tangle->nodes; other--) {
         if (!(other->klass->access & ACC_PUBLIC) && !share_package(node, other)) continue;
         if (is_interface(other->type)) {
-            if (!CHANCE(tangle, is_interface(node->type) ? 35 : 60)) continue;
+            if (!CHANCE(tangle, is_interface(node->type) || tangle->is_lineage ? 35 : 60)) continue;
             size_t place = (size_t)BETWEEN(tangle, 0, (int)node->klass->interfaces.count);
             LIST_INSERT(tangle->program->arena, node->klass->interfaces, place, other->klass->name);
         } else {
-            if (is_interface(node->type) || node->parent || !CHANCE(tangle, 75)) continue;
+            if (is_interface(node->type) || node->parent || !CHANCE(tangle, tangle->is_lineage ? 100 : 75)) continue;
             node->parent = other;
             node->klass->super_name = other->klass->name;
         }
@@ -45,7 +45,7 @@ static void choose_supertypes(Tangle *tangle, Node *node) {
 
 static Node *add_node(Tangle *tangle, bool interface) {
     Program *program = tangle->program;
-    uint16_t access = CHANCE(tangle, 88) ? ACC_PUBLIC : 0;
+    uint16_t access = tangle->is_lineage || CHANCE(tangle, 88) ? ACC_PUBLIC : 0;
     if (interface)
         access |= ACC_INTERFACE | ACC_ABSTRACT;
     else
@@ -87,7 +87,7 @@ static uint16_t pick_method_flags(Tangle *tangle, const Node *node) {
                                                                      : ACC_PUBLIC | ACC_ABSTRACT;
     uint16_t access = PICK(tangle, access_levels);
     if (CHANCE(tangle, 28)) access |= PICK(tangle, modifiers);
-    if (tangle->theme && CHANCE(tangle, 50)) access = tangle->theme;
+    if (tangle->theme && CHANCE(tangle, tangle->is_lineage ? 85 : 50)) access = tangle->theme;
     if (access & ACC_PRIVATE) access &= ~ACC_ABSTRACT;
     return would_override_final(node, access) ? ACC_PRIVATE : access;
 }
@@ -188,11 +188,35 @@ static void seal(Tangle *tangle, const Node *sealed) {
             attribute_add_class(arena, &sealed->klass->attributes, "PermittedSubclasses", node->klass->name);
 }
 
+static void start_tangle(Program *program, Tangle *tangle) {
+    *tangle = (Tangle){.program = program, .random = program->random, .count = 1};
+    tangle->nodes[0] = (Node){.type = program->host, .klass = program->host->klass, .bit = 1, .ancestors = 1};
+}
+
+void add_lineage(Program *program, Tangle *tangle) {
+    start_tangle(program, tangle);
+    tangle->is_lineage = true;
+    for (int left = BETWEEN(program, 1, 2); left > 0; left--) {
+        Node *node = add_node(tangle, true);
+        declare_method(tangle, node);
+        /* HotSpot settles what a class inherits in another way once any interface has code. */
+        if (node->klass->major_version < DEFAULT_METHODS_VERSION || CHANCE(program, 50)) continue;
+        Builder code = add_plain_method(program, node->klass, ACC_PUBLIC, "other", "()V");
+        emit(&code, OP_return);
+    }
+    for (int left = BETWEEN(program, 3, 4); left > 0; left--) {
+        Node *node = add_node(tangle, false);
+        tangle->theme = CHANCE(program, 65) ? ACC_PUBLIC | ACC_STATIC : ACC_PRIVATE;
+        if (CHANCE(program, 50)) declare_method(tangle, node);
+        declare_constructor(tangle, node);
+    }
+}
+
 void add_tangle(Program *program, Tangle *tangle) {
     static const uint16_t themes[] = {
         0, 0, 0, ACC_PUBLIC | ACC_STATIC, ACC_PUBLIC | ACC_STATIC, ACC_PRIVATE, ACC_PUBLIC | ACC_ABSTRACT, ACC_FINAL};
-    *tangle = (Tangle){.program = program, .random = program->random, .count = 1, .theme = PICK(program, themes)};
-    tangle->nodes[0] = (Node){.type = program->host, .klass = program->host->klass, .bit = 1, .ancestors = 1};
+    start_tangle(program, tangle);
+    tangle->theme = PICK(program, themes);
     int interfaces = allows(program, FEATURE_INTERFACES) && CHANCE(program, 60) ? BETWEEN(program, 1, 3) : 0;
     int classes = interfaces ? BETWEEN(program, 1, 3) + (interfaces == 1) : BETWEEN(program, 2, 4);
     for (int i = 0; i < interfaces + classes; i++) {

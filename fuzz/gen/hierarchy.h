@@ -23,10 +23,14 @@ typedef struct {
     Random *random;
     Node nodes[MOST_NODES];
     int count;
+    bool is_lineage;
     uint16_t theme; /* flags that many of the classes' methods have, so that they come in runs; or 0 */
 } Tangle;
 
 void add_tangle(Program *program, Tangle *tangle);
+/* One line of classes under interfaces, most of whose methods are static or private and so stand in a selection's way.
+ */
+void add_lineage(Program *program, Tangle *tangle);
 
 /* Any node but the host. */
 const Node *pick_node(Tangle *tangle);

@@ -222,6 +222,20 @@ void add_linkage_probes(Program *program) {
     }
 }
 
+void add_selection_probes(Program *program) {
+    Tangle tangle;
+    add_lineage(program, &tangle);
+    const Node *last = &tangle.nodes[tangle.count - 1];
+    for (const Node *named = tangle.nodes + 1; named < last; named++) {
+        if (!(last->ancestors & named->bit)) continue;
+        Builder code = add_driven_method(program, last->klass, "()I");
+        emit_plain_new(&code, last->klass->name);
+        emit_symbol(&code, is_interface(named->type) ? OP_invokeinterface : OP_invokespecial,
+                    tangled_method(&tangle, named));
+        emit(&code, OP_ireturn);
+    }
+}
+
 void add_bold_linkage_probe(Program *program) {
     static void (*const uses[])(const Probe *) = {call, special_call, use_field, use_field};
     Tangle tangle;

@@ -208,6 +208,7 @@ static void method_parameters(Program *program, Builder *code) {
 
 static void unverified_use(Program *program, Builder *code) { add_bold_linkage_probe(program); }
 static void unverifiable_peer(Program *program, Builder *code) { add_unverifiable_linkage_probes(program); }
+static void obstructed_selection(Program *program, Builder *code) { add_selection_probes(program); }
 static void blind_assignment(Program *program, Builder *code) { add_blind_assignment(program); }
 static void blind_subroutines(Program *program, Builder *code) { add_blind_subroutines(program); }
 
@@ -344,6 +345,7 @@ static const struct {
     {"method-parameters", 0, method_parameters, 1},
     {"unverified-use", NEEDS(HIERARCHIES), unverified_use, 2},
     {"unverifiable-peer", NEEDS(HIERARCHIES) | NEEDS(ARRAYS), unverifiable_peer, 1},
+    {"obstructed-selection", NEEDS(HIERARCHIES) | NEEDS(INTERFACES), obstructed_selection, 8},
     {"blind-assignment", NEEDS(ARRAYS) | NEEDS(STATICS) | NEEDS(BRANCHES), blind_assignment, 12},
     {"blind-subroutines", NEEDS(SUBROUTINES) | NEEDS(BRANCHES) | NEEDS(LONGS) | NEEDS(FLOATS), blind_subroutines, 24},
     {"deep-hierarchy", NEEDS(SUBCLASSES), deep_hierarchy, 1},

@@ -15,6 +15,8 @@ void add_handle_call(Program *program);
 void add_dynamic_call(Program *program);
 void add_dynamic_constant(Program *program);
 
+/* From the last class of a line, a call of the one method through each interface and superclass. */
+void add_selection_probes(Program *program);
 /* One use of a superclass's member, with no regard for the verifier's rules on protected access and super calls. */
 void add_bold_linkage_probe(Program *program);
 /* Uses, often on null, of a hierarchy in which one class fails verification. Only some of them link it. */
