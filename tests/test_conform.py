@@ -122,6 +122,13 @@ def test_two_cases_of_one_name_are_refused(conform, cases, names):
     assert f"{names[-1]} " in only_line(conform(cases, "--list", status=2))
 
 
+def test_assembler_source_is_read_as_utf_8(conform, tmp_path):
+    row = 'length | ldc "é漢😀"; invokevirtual Method java/lang/String.length:"()I"\n'
+    (tmp_path / "text.table").write_text(TABLE + row, encoding="utf-8")
+    conform(tmp_path, "--record", "--only", "length")
+    assert (tmp_path / "text.expected").read_text().endswith("T.run() => int 4\n")
+
+
 def test_known_failures_pass_and_must_keep_failing(conform, cases, floor_mod, tmp_path):
     conform(cases, "--subject", floor_mod, "--out", tmp_path, status=1)
     known = tmp_path / "known.txt"

@@ -33,17 +33,31 @@ static const char *source_extension(const char *path) {
 
 bool is_source(const char *path) { return source_extension(path) != NULL; }
 
+/* asmtools takes each byte for a character, but knows Java's escapes. Text that is not UTF-8 stays as it is. */
+static void escape_unicode(GString *text) {
+    if (!g_utf8_validate_len(text->str, text->len, NULL)) return;
+    g_autofree gunichar2 *units = g_utf8_to_utf16(text->str, -1, NULL, NULL, NULL);
+    g_string_truncate(text, 0);
+    for (const gunichar2 *unit = units; *unit; unit++) {
+        if (*unit < 0x80)
+            g_string_append_c(text, (char)*unit);
+        else
+            g_string_append_printf(text, "\\u%04x", *unit);
+    }
+}
+
 /* The compilers take neither a byte-order mark nor an extension in capitals, so they get clean copies. */
 static Case clean_sources(const Case *files) {
     Case sources = {0};
     VEC_FOREACH (file, files->classes) {
         const char *extension = source_extension(file->name);
         if (!extension) continue;
-        size_t mark = strlen(BYTE_ORDER_MARK);
-        if (file->bytes.length < mark || memcmp(file->bytes.data, BYTE_ORDER_MARK, mark) != 0) mark = 0;
+        g_autoptr(GString) text = g_string_new_len((const char *)file->bytes.data, (gssize)file->bytes.length);
+        if (g_str_has_prefix(text->str, BYTE_ORDER_MARK)) g_string_erase(text, 0, strlen(BYTE_ORDER_MARK));
+        if (!g_str_equal(extension, ".java")) escape_unicode(text);
         int stem = (int)(strlen(file->name) - strlen(extension));
         g_autofree char *name = g_strdup_printf("%.*s%s", stem, file->name, extension);
-        case_add(&sources, name, (Bytes){file->bytes.data + mark, file->bytes.length - mark});
+        case_add(&sources, name, (Bytes){(const uint8_t *)text->str, text->len});
     }
     return sources;
 }
