@@ -52,6 +52,8 @@ Insn *emit_int(Builder *builder, int32_t value) {
     return emit_ldc(builder, symbol_int(builder->arena, value));
 }
 
+Insn *emit_long(Builder *builder, int64_t value) { return emit_bits(builder, 'J', (uint64_t)value); }
+
 /* The constants other than ints that have an opcode of their own. */
 static const struct {
     uint64_t bits;

@@ -23,6 +23,7 @@ Insn *emit_symbol(Builder *builder, Opcode opcode, const Symbol *symbol);
 
 /* These push a constant with the shortest instruction. */
 Insn *emit_int(Builder *builder, int32_t value);
+Insn *emit_long(Builder *builder, int64_t value);
 /* A primitive of any type by its bits, or null for a reference. */
 Insn *emit_bits(Builder *builder, char type, uint64_t bits);
 /* The inverse: whether the instruction pushes a number, and then its type (I, J, F or D) and bits. */
