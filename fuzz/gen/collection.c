@@ -69,7 +69,7 @@ static void add_waiter(Program *program, const char *flag) {
         emit_member(&code, OP_getstatic, host, flag, "I");
         emit_jump(&code, OP_ifne, done);
         emit_ldc(&code, symbol_class(program->arena, host));
-        emit_long(&code, PATIENCE_MILLISECONDS);
+        emit_bits(&code, 'J', PATIENCE_MILLISECONDS);
         emit_member(&code, OP_invokevirtual, OBJECT_CLASS, "wait", "(J)V");
     }
     bind_label(&code, done);
