@@ -6,7 +6,8 @@ OUTSIDE_TOOLS := $(SANITIZER_OPTIONS) $(BUILD)/obj/libtools.a
 ifeq ($(or $(FUZZING_ENGINE),libfuzzer),libfuzzer)
 OUTSIDE_TOOLS := $(BUILD)/obj/harness/engines/mutator/exports.o $(OUTSIDE_TOOLS)
 BEHAVIOURS := $(call in_targets,for_libfuzzer)
-SITES := -Wl,--defsym=__real___sanitizer_cov_pcs_init=__sanitizer_cov_pcs_init
+TO_BEHAVIOURS := $(TO_ADAPTER) \
+	$(foreach name,8bit_counters_init pcs_init,-Xlinker --defsym=__real___sanitizer_cov_$(name)=__sanitizer_cov_$(name))
 endif
 # The older kind of run path also serves the libraries that ours need.
 LINK_FUZZER = $(LINK) $^ $(LIB_FUZZING_ENGINE) -Wl,--as-needed $(TOOL_LIBS) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/lib' -o $@
@@ -18,7 +19,7 @@ $(OUTSIDE_VM): $(VM_OBJECTS) $(WATCH_OBJECTS)
 	$(call step,LINK)$(LINK_WATCHED_VM)
 
 $(OUT)/case_fuzzer: $(call objects,harness/engines/target) $(BEHAVIOURS) $(OUTSIDE_TOOLS) $(OUTSIDE_VM)
-	$(call step,LINK)$(LINK_FUZZER) $(SITES)
+	$(call step,LINK)$(LINK_FUZZER) $(TO_BEHAVIOURS)
 
 $(OUT)/%_fuzzer: $(call in_targets,%) $(OUTSIDE_TOOLS)
 	$(call step,LINK)$(LINK_FUZZER)

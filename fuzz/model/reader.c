@@ -90,13 +90,18 @@ ClassModel *model_read_class(Arena *arena, Bytes bytes) {
     return klass;
 }
 
+ClassModel *model_read_entry(Arena *arena, const CaseClass *entry) {
+    ClassModel *klass = model_read_class(arena, entry->bytes);
+    if (!klass) klass = arena_copy(arena, &(ClassModel){.verbatim = entry->bytes}, sizeof *klass);
+    if (klass->name && strcmp(klass->name, entry->name) != 0) klass->declared_name = klass->name;
+    klass->name = entry->name;
+    return klass;
+}
+
 CaseModel model_read(Arena *arena, const Case *test_case) {
     CaseModel model = {0};
     VEC_FOREACH (entry, test_case->classes) {
-        ClassModel *klass = model_read_class(arena, entry->bytes);
-        if (!klass) klass = arena_copy(arena, &(ClassModel){.verbatim = entry->bytes}, sizeof *klass);
-        if (klass->name && strcmp(klass->name, entry->name) != 0) klass->declared_name = klass->name;
-        klass->name = entry->name;
+        ClassModel *klass = model_read_entry(arena, entry);
         LIST_PUSH(arena, model.classes, klass);
     }
     return model;

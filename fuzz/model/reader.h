@@ -10,4 +10,5 @@
 ClassModel *model_read_class(Arena *arena, Bytes bytes);
 
 /* A class that has no model comes with only its `name` and its `verbatim` bytes. */
+ClassModel *model_read_entry(Arena *arena, const CaseClass *entry);
 CaseModel model_read(Arena *arena, const Case *test_case);

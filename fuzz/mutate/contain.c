@@ -4,6 +4,7 @@
 #include "fuzz/model/reader.h"
 #include "fuzz/model/writer.h"
 #include "fuzz/mutate/fuel.h"
+#include "fuzz/mutate/harmless.h"
 #include "fuzz/mutate/reach.h"
 
 #include <glib.h>
@@ -52,7 +53,9 @@ static bool rewrite(Case *test_case, CaseClass *member, ClassModel *klass) {
     return is_written;
 }
 
-static bool contain_class(Arena *arena, Case *test_case, CaseClass *member, ClassModel *klass, bool *uses_fuel) {
+static bool contain_class(Arena *arena, Case *test_case, CaseClass *member, bool *uses_fuel) {
+    if (recall_harmless(member->bytes, uses_fuel)) return true;
+    ClassModel *klass = model_read_entry(arena, member);
     if (is_opaque(klass)) return is_refused(test_case, member->name);
     if (!class_keeps_reach(klass)) return false;
     bool changed = false;
@@ -61,6 +64,7 @@ static bool contain_class(Arena *arena, Case *test_case, CaseClass *member, Clas
         changed |= fuel_code(arena, (*method)->code);
         *uses_fuel = *uses_fuel || code_uses_fuel((*method)->code);
     }
+    if (!changed) remember_harmless(member->bytes, *uses_fuel);
     return !changed || rewrite(test_case, member, klass);
 }
 
@@ -68,11 +72,13 @@ bool case_contain(Case *test_case) {
     LIST_KEEP(member, test_case->classes, !g_str_equal(member->name, FUEL_CLASS));
     if (!has_own_names(test_case)) return false;
     Arena arena = {0};
-    CaseModel model = model_read(&arena, test_case);
-    bool contained = true, uses_fuel = false;
-    for (size_t i = 0; contained && i < model.classes.count; i++)
-        contained = contain_class(&arena, test_case, &test_case->classes.items[i], model.classes.items[i], &uses_fuel);
-    if (uses_fuel) case_add(test_case, FUEL_CLASS, fuel_class());
+    bool contained = true, needs_fuel = false;
+    for (size_t i = 0; contained && i < test_case->classes.count; i++) {
+        bool uses_fuel = false;
+        contained = contain_class(&arena, test_case, &test_case->classes.items[i], &uses_fuel);
+        needs_fuel |= uses_fuel;
+    }
+    if (needs_fuel) case_add(test_case, FUEL_CLASS, fuel_class());
     arena_free(&arena);
     return contained;
 }

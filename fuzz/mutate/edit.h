@@ -10,7 +10,7 @@ typedef struct {
     Random *random;
     const MutateOptions *options;
     CaseModel model;
-    ClassModel *klass;
+    ClassModel *klass;   /* changes to any other class are lost, but an edit may choose another */
     MemberModel *method; /* has code */
     CodeTypes types;     /* of `method`, for an EDIT_TYPED */
 } Edit;

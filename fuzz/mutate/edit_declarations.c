@@ -75,6 +75,7 @@ static bool redeclare_member(Edit *edit) {
     const MemberModel *member = RANDOM_ITEM(edit->random, *members);
     bool is_field = members == &edit->klass->fields;
     if (model_find_member(is_field ? &other->fields : &other->methods, member->name, member->descriptor)) return false;
+    edit->klass = other;
     if (is_field) return model_add_field(edit->arena, other, member->access, member->name, member->descriptor) != NULL;
     if (*member->name == '<') return false;
     uint16_t access = (member->access & ~ACC_ABSTRACT) | (random_percent(edit->random, 20) ? ACC_ABSTRACT : 0);

@@ -69,11 +69,18 @@ static bool apply(const Mutation *mutation, Edit *edit) {
     return applied;
 }
 
+static bool write_edit(Case *test_case, const Edit *edit) {
+    VEC_FOREACH (klass, edit->model.classes)
+        if (*klass != edit->klass && !(*klass)->verbatim.data)
+            (*klass)->verbatim = case_find(test_case, (*klass)->name)->bytes;
+    return replace_by_model(test_case, &edit->model);
+}
+
 static const char *mutate_model(Case *test_case, const Mutation *mutation, Random *random,
                                 const MutateOptions *options) {
     Arena arena = {0};
     Edit edit = {.arena = &arena, .random = random, .options = options, .model = model_read(&arena, test_case)};
-    bool mutated = apply(mutation, &edit) && replace_by_model(test_case, &edit.model);
+    bool mutated = apply(mutation, &edit) && write_edit(test_case, &edit);
     arena_free(&arena);
     return mutated ? mutation->name : NULL;
 }

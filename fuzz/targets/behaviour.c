@@ -49,22 +49,22 @@ static uint64_t operand_classes(Activation at, Opcode opcode) {
     return classes;
 }
 
-void behaviour_of_event(const Thread *thread, Event event) {
+void behaviour_of_event(const Thread *thread, const Event *event) {
     /* A branch's outcome shows at the next instruction. */
     static uint64_t branch;
     static uint32_t branch_end;
-    if (event.kind == EVENT_ENTRY || event.kind == EVENT_RETURN) return;
-    uint32_t offset = activation_offset(event.at);
-    const uint8_t *code = event.at.method->info->code->code.data + offset;
+    if (event->kind == EVENT_ENTRY || event->kind == EVENT_RETURN) return;
+    uint32_t offset = activation_offset(event->at);
+    const uint8_t *code = event->at.method->info->code->code.data + offset;
     Opcode opcode = code[*code == OP_wide];
     uint64_t key = (uint64_t)(*code == OP_wide) << 8 | opcode;
-    if (event.kind != EVENT_INSTRUCTION) {
+    if (event->kind != EVENT_INSTRUCTION) {
         const Class *thrown = thread->exception->klass;
-        mark(key_of_text(thrown->trusted ? thrown->name : "") + (key << 1) + (event.kind == EVENT_CATCH));
+        mark(key_of_text(thrown->trusted ? thrown->name : "") + (key << 1) + (event->kind == EVENT_CATCH));
         return;
     }
     if (branch) mark(branch << 1 | (offset == branch_end));
-    key = (key << 8 | operand_classes(event.at, opcode)) << 8;
+    key = (key << 8 | operand_classes(event->at, opcode)) << 8;
     branch = opcode_table[opcode].control == CONTROL_BRANCH ? key : 0;
     branch_end = offset + 3;
     if (!branch) mark(key << 1);

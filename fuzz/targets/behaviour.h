@@ -7,4 +7,4 @@
 void behaviour_of_class(const char *what, uint16_t version);
 
 /* Marks each instruction by its opcode, the classes of its operands, and its outcome. Takes the events of case code. */
-void behaviour_of_event(const Thread *thread, Event event);
+void behaviour_of_event(const Thread *thread, const Event *event);

@@ -19,6 +19,7 @@ typedef struct {
     unsigned seen_behaviours, seen_edges;
     const EdgeSite *sites;
     size_t edge_count;
+    bool is_on;
     bool must_be_stable; /* the engine runs the inputs that it keeps again, and expects the same map */
 } Feedback;
 
@@ -26,10 +27,12 @@ typedef struct {
 
 extern Feedback feedback;
 
-/* Whether the edges that this thread takes count. At first they do in the main thread alone. */
-extern _Thread_local bool feedback_is_on __attribute__((tls_model("initial-exec")));
+/* A run lies between these two, and `on` says whether edges count from its start. The map is ready after it. */
+void feedback_begin(bool on);
+void feedback_end(void);
 
-void feedback_clear(void);
+/* Sets whether the edges taken from now on count, and returns whether they did. */
+bool feedback_switch(bool on);
 
 /* Whether the map has something that no remembered one had. A run that does may only have been the first to need a part
  * of the JDK, and so is repeated if the map must be stable. */

@@ -20,21 +20,23 @@ WRAP(verify_class);
 WRAP(initialize_class);
 WRAP(translate);
 
+/* Later rounds of a long loop show little that the first did not. */
+enum { MOST_EVENTS = 2000 };
+
 static struct {
     bool (*is_case_class)(const char *name);
     const Thread *thread; /* the one that runs a case, or NULL */
     bool steps;
-    uint64_t collections;
+    bool is_alone; /* no other thread has work, which only a collection can give it */
+    uint64_t collections, events;
     VEC(bool) was_on; /* for each watched frame */
 } watching;
 
 static bool is_of_case(const char *name) { return watching.thread && name && watching.is_case_class(name); }
 
-static bool switch_feedback(bool on) {
-    bool was_on = feedback_is_on;
-    feedback_is_on = on;
-    return was_on;
-}
+static bool is_case_running(void) { return watching.thread && vm.scheduler.holder == watching.thread; }
+
+static bool switch_feedback(bool on) { return is_case_running() && feedback_switch(on); }
 
 /* The loader and method handles keep caches, so the edges that they take depend on earlier cases. Their frames are
  * watched only to switch the feedback off. */
@@ -48,10 +50,10 @@ static Watch watch(const Class *klass) {
 static void notify(Thread *thread, Event event) {
     if (thread != watching.thread) return;
     bool is_case = *event.at.method->owner->name != 'j';
-    if (is_case) behaviour_of_event(thread, event);
-    if (event.kind == EVENT_ENTRY) VEC_PUSH(watching.was_on, switch_feedback(is_case));
+    if (is_case && watching.events++ < MOST_EVENTS) behaviour_of_event(thread, &event);
+    if (event.kind == EVENT_ENTRY) VEC_PUSH(watching.was_on, feedback_switch(is_case));
     if ((event.kind == EVENT_RETURN || event.kind == EVENT_UNWIND) && watching.was_on.count)
-        feedback_is_on = VEC_POP(watching.was_on);
+        feedback_switch(VEC_POP(watching.was_on));
 }
 
 void watch_classes(bool (*is_case_class)(const char *name)) {
@@ -61,33 +63,34 @@ void watch_classes(bool (*is_case_class)(const char *name)) {
 }
 
 void watch_begin(JNIEnv *env, bool steps) {
-    feedback_clear();
-    feedback_is_on = false;
+    feedback_begin(false);
     watching.thread = thread_of(env);
     watching.steps = steps;
     watching.collections = vm.heap.collections;
-    watching.was_on.count = 0;
+    watching.is_alone = is_case_running() && !vm.scheduler.first_ready;
+    watching.events = watching.was_on.count = 0;
     /* Or else the place where the scheduler looks in would depend on earlier cases. */
     thread_of(env)->budget = INT32_MAX;
 }
 
 bool watch_end(void) {
+    feedback_end();
     watching.thread = NULL;
-    return watching.collections == vm.heap.collections;
+    return watching.is_alone && watching.collections == vm.heap.collections;
 }
 
 Class *watch_define_class(Thread *thread, const Definition *definition) {
     bool was_on = switch_feedback(is_of_case(definition->name) && !definition->hidden);
     Class *klass = real_define_class(thread, definition);
-    if (feedback_is_on && !klass) behaviour_of_class(thread->exception->klass->name, 0);
-    feedback_is_on = was_on;
+    if (feedback.is_on && !klass) behaviour_of_class(thread->exception->klass->name, 0);
+    switch_feedback(was_on);
     return klass;
 }
 
 const ClassFile *watch_classfile_parse_as(Arena *arena, Bytes bytes, const char *name, unsigned flags,
                                           ClassError *error) {
     const ClassFile *file = real_classfile_parse_as(arena, bytes, name, flags, error);
-    if (feedback_is_on)
+    if (feedback.is_on)
         behaviour_of_class(file ? "parsed" : error->rule, bytes.length >= 8 ? read_u2(bytes.data + 6) : 0);
     return file;
 }
@@ -95,14 +98,15 @@ const ClassFile *watch_classfile_parse_as(Arena *arena, Bytes bytes, const char 
 bool watch_verify_class(Hierarchy *hierarchy, ClassError *error) {
     bool verified = real_verify_class(hierarchy, error);
     const char *outcome = verified ? "verified" : error->exception ? error->rule : "a class is missing";
-    if (feedback_is_on) behaviour_of_class(outcome, hierarchy->file_of(hierarchy, hierarchy->current)->major_version);
+    if (feedback.is_on) behaviour_of_class(outcome, hierarchy->file_of(hierarchy, hierarchy->current)->major_version);
     return verified;
 }
 
 static bool prepare_class(bool (*prepare)(Thread *, Class *), Thread *thread, Class *klass) {
-    bool was_on = switch_feedback(klass->state != CLASS_INITIALIZED && is_of_case(klass->name));
+    if (klass->state == CLASS_INITIALIZED) return prepare(thread, klass);
+    bool was_on = switch_feedback(is_of_case(klass->name));
     bool prepared = prepare(thread, klass);
-    feedback_is_on = was_on;
+    switch_feedback(was_on);
     return prepared;
 }
 
@@ -114,6 +118,6 @@ bool watch_initialize_class(Thread *thread, Class *klass) {
 Routine *watch_translate(Arena *arena, Method *method, bool plain) {
     bool was_on = switch_feedback(is_of_case(method->owner->name));
     Routine *routine = real_translate(arena, method, plain);
-    feedback_is_on = was_on;
+    switch_feedback(was_on);
     return routine;
 }

@@ -7,9 +7,10 @@ CHECKED_VM := $(ENGINES)/checked/lib/jvmdiff/libjvm.so
 MUTATOR := $(ENGINES)/libjvmdiff-mutator.so
 
 ENGINE_FLAGS = $(if $(ENGINE_SANITIZE),-fsanitize=$(ENGINE_SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer)
-EDGE_FLAGS := -fsanitize-coverage=trace-pc-guard,pc-table
+EDGE_FLAGS := -fsanitize-coverage=inline-8bit-counters,pc-table
 wrapped = $(foreach symbol,$(1),-Xlinker --wrap=$(symbol))
-TO_FEEDBACK := $(call wrapped,$(addprefix __sanitizer_cov_,trace_pc_guard trace_pc_guard_init pcs_init))
+TO_FEEDBACK := $(call wrapped,$(addprefix __sanitizer_cov_,8bit_counters_init pcs_init))
+TO_ADAPTER := $(call wrapped,LLVMFuzzerTestOneInput)
 TO_WATCH = $(call wrapped,$(shell sed -n 's/^WRAP(\(.*\));/\1/p' fuzz/targets/watch.c))
 
 checked = $(patsubst $(BUILD)/obj/%,$(BUILD)/checked/%,$(1))
@@ -50,16 +51,19 @@ CLASS_TARGET := $(call checked,$(ANALYSIS_OBJECTS) $(BUILD)/obj/fuzz/class_path.
 SANITIZER_OPTIONS := $(BUILD)/obj/vm/launch/sanitizers.o
 FOR_LIBFUZZER := $(SANITIZER_OPTIONS) $(call in_targets,for_libfuzzer) $(MUTATOR)
 FOR_AFL := $(SANITIZER_OPTIONS) $(call in_targets,for_afl)
-LINK_TARGET = $(LINK) $(ENGINE_FLAGS) $(TO_FEEDBACK) $^ -Wl,--as-needed $(TOOL_LIBS) \
+LINK_TARGET = $(LINK) $(ENGINE_FLAGS) $(TO_FEEDBACK) $(TO_ADAPTER) $^ -Wl,--as-needed $(TOOL_LIBS) \
 	-Wl,-rpath,'$$ORIGIN/checked/lib/jvmdiff:$$ORIGIN' -o $@
-WITH_AFL = $(call wrapped,LLVMFuzzerTestOneInput) $(AFL_LIB)/libAFLDriver.a $(AFL_LIB)/afl-compiler-rt.o
+COMPARISON_HOOKS := $(addprefix __sanitizer_weak_hook_,memcmp strcmp strncmp)
+WITH_LIBFUZZER = -fsanitize=fuzzer $(call wrapped,$(COMPARISON_HOOKS)) \
+	$(foreach hook,$(COMPARISON_HOOKS),-Xlinker --defsym=__wrap_$(hook)=ignore_comparison)
+WITH_AFL = $(AFL_LIB)/libAFLDriver.a $(AFL_LIB)/afl-compiler-rt.o
 
 $(ENGINES)/case-libfuzzer: $(CASE_TARGET) $(FOR_LIBFUZZER)
-	$(call step,LINK)$(LINK_TARGET) -fsanitize=fuzzer
+	$(call step,LINK)$(LINK_TARGET) $(WITH_LIBFUZZER)
 $(ENGINES)/case-afl: $(CASE_TARGET) $(FOR_AFL)
 	$(call step,LINK)$(LINK_TARGET) $(WITH_AFL)
 $(ENGINES)/%-libfuzzer: $(BUILD)/checked/fuzz/targets/%.o $(CLASS_TARGET) $(FOR_LIBFUZZER)
-	$(call step,LINK)$(LINK_TARGET) -fsanitize=fuzzer
+	$(call step,LINK)$(LINK_TARGET) $(WITH_LIBFUZZER)
 $(ENGINES)/%-afl: $(BUILD)/checked/fuzz/targets/%.o $(CLASS_TARGET) $(FOR_AFL)
 	$(call step,LINK)$(LINK_TARGET) $(WITH_AFL)
 

@@ -41,12 +41,7 @@ static bool takes_string(const char *type) {
     return g_str_has_prefix(type, "Ljava/lang/String;") || g_str_has_prefix(type, "Ljava/lang/Object;");
 }
 
-static bool is_array_value(const char *type, unsigned index) {
-    return type[0] == '[' && !type_is_reference(type[1]) && index != NULL_ARRAY;
-}
-
-static unsigned array_length(unsigned index) { return index % ARRAY_LENGTHS; }
-static unsigned array_element(unsigned index, unsigned at) { return (index + at * ELEMENT_STRIDE) % EDGE_COUNT; }
+unsigned edge_element(unsigned index, unsigned at) { return (index + at * ELEMENT_STRIDE) % EDGE_COUNT; }
 
 static int64_t integer_value(char type, unsigned index) {
     const Edge *edge = &edges[index];
@@ -68,6 +63,14 @@ static uint64_t primitive_bits(char type, unsigned index) {
     return type == 'F' ? single : type == 'D' ? wide : (uint64_t)integer_value(type, index);
 }
 
+EdgeValue edge_value(const char *type, unsigned index) {
+    if (!type_is_reference(*type)) return (EdgeValue){EDGE_NUMBER, .bits = primitive_bits(*type, index)};
+    if (type[0] == '[' && !type_is_reference(type[1]) && index != NULL_ARRAY)
+        return (EdgeValue){EDGE_ARRAY, .length = index % ARRAY_LENGTHS};
+    const char *string = takes_string(type) ? edges[index].as_string : NULL;
+    return (EdgeValue){string ? EDGE_STRING : EDGE_NULL, .string = string};
+}
+
 /* Never by an opcode such as dconst_1, whose fault would then show in whatever takes the argument. */
 static void emit_number(Builder *builder, char type, uint64_t bits) {
     ConstantTag tag = type == 'J'   ? CONSTANT_Long
@@ -80,46 +83,49 @@ static void emit_number(Builder *builder, char type, uint64_t bits) {
         emit_ldc(builder, symbol_number(builder->arena, tag, bits));
 }
 
-static void emit_array(Builder *builder, const char *element, unsigned index) {
-    emit_int(builder, (int32_t)array_length(index));
+static void emit_array(Builder *builder, const char *element, unsigned index, unsigned length) {
+    emit_int(builder, (int32_t)length);
     emit_new_array(builder, arena_string(builder->arena, element, 1));
-    for (unsigned at = 0; at < array_length(index); at++) {
+    for (unsigned at = 0; at < length; at++) {
         emit(builder, OP_dup);
         emit_int(builder, (int32_t)at);
-        edge_emit(builder, element, array_element(index, at));
+        edge_emit(builder, element, edge_element(index, at));
         emit_array_store(builder, *element);
     }
 }
 
 void edge_emit(Builder *builder, const char *type, unsigned index) {
-    if (!type_is_reference(*type)) {
-        emit_number(builder, *type, primitive_bits(*type, index));
-    } else if (is_array_value(type, index)) {
-        emit_array(builder, type + 1, index);
-    } else if (takes_string(type) && edges[index].as_string) {
-        emit_string(builder, edges[index].as_string);
-    } else {
-        emit(builder, OP_aconst_null);
+    EdgeValue value = edge_value(type, index);
+    switch (value.kind) {
+    case EDGE_NUMBER: emit_number(builder, *type, value.bits); break;
+    case EDGE_ARRAY: emit_array(builder, type + 1, index, value.length); break;
+    case EDGE_STRING: emit_string(builder, value.string); break;
+    case EDGE_NULL: emit(builder, OP_aconst_null); break;
     }
 }
 
-void edge_describe(GString *out, const char *type, unsigned index) {
-    if (*type == 'F') {
+static void describe_number(GString *out, char type, unsigned index) {
+    if (type == 'F')
         g_string_append_printf(out, "%.9g", (double)edges[index].as_float);
-    } else if (*type == 'D') {
+    else if (type == 'D')
         g_string_append_printf(out, "%.17g", edges[index].as_double);
-    } else if (!type_is_reference(*type)) {
-        g_string_append_printf(out, "%" G_GINT64_FORMAT, integer_value(*type, index));
-    } else if (is_array_value(type, index)) {
+    else
+        g_string_append_printf(out, "%" G_GINT64_FORMAT, integer_value(type, index));
+}
+
+void edge_describe(GString *out, const char *type, unsigned index) {
+    EdgeValue value = edge_value(type, index);
+    switch (value.kind) {
+    case EDGE_NUMBER: describe_number(out, *type, index); break;
+    case EDGE_ARRAY:
         g_string_append_c(out, '{');
-        for (unsigned at = 0; at < array_length(index); at++) {
+        for (unsigned at = 0; at < value.length; at++) {
             if (at) g_string_append(out, ", ");
-            edge_describe(out, type + 1, array_element(index, at));
+            describe_number(out, type[1], edge_element(index, at));
         }
         g_string_append_c(out, '}');
-    } else if (takes_string(type) && edges[index].as_string) {
-        g_string_append_printf(out, "\"%s\"", edges[index].as_string);
-    } else {
-        g_string_append(out, "null");
+        break;
+    case EDGE_STRING: g_string_append_printf(out, "\"%s\"", value.string); break;
+    case EDGE_NULL: g_string_append(out, "null"); break;
     }
 }

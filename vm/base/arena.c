@@ -1,5 +1,6 @@
 #include "vm/base/arena.h"
 
+#include <pthread.h>
 #include <sanitizer/asan_interface.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -9,6 +10,7 @@
 
 struct ArenaChunk {
     ArenaChunk *previous;
+    size_t size; /* of `data`; for a spare one, of all the spare ones */
     char data[];
 };
 
@@ -17,8 +19,32 @@ enum { SMALLEST_CHUNK = 4000, LARGEST_CHUNK = 256 * 1024, HUGE_PAGE = 2 << 20, B
 /* Under AddressSanitizer a poisoned gap follows each allocation, so that an overrun is caught inside a chunk too. */
 enum { GAP = __has_feature(address_sanitizer) ? 16 : 0 };
 
+/* Most arenas are small and short-lived, and malloc is slow at the size of their chunks. So each pthread keeps a list
+ * of spare ones, except where AddressSanitizer is to see each use after a free. */
+enum { MOST_SPARE_BYTES = GAP ? 0 : 64 * SMALLEST_CHUNK };
+static pthread_key_t spares;
+
+static void free_chunks(void *last) {
+    for (ArenaChunk *chunk = last, *previous; chunk; chunk = previous) {
+        previous = chunk->previous;
+        free(chunk);
+    }
+}
+
+__attribute__((constructor)) static void prepare_spares(void) {
+    if (pthread_key_create(&spares, free_chunks) != 0) fatal("cannot make a thread-specific key");
+}
+
+static ArenaChunk *zeroed_chunk(size_t size) {
+    ArenaChunk *spare = size == SMALLEST_CHUNK ? pthread_getspecific(spares) : NULL;
+    if (!spare) return xcalloc(1, sizeof *spare + size);
+    pthread_setspecific(spares, spare->previous);
+    return memset(spare, 0, sizeof *spare + size);
+}
+
 static char *add_chunk(Arena *arena, size_t size) {
-    ArenaChunk *chunk = xcalloc(1, sizeof *chunk + size);
+    ArenaChunk *chunk = zeroed_chunk(size);
+    chunk->size = size;
     ASAN_POISON_MEMORY_REGION(chunk->data, size);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
@@ -83,10 +109,19 @@ char *arena_format(Arena *arena, const char *format, ...) {
     return text;
 }
 
+static void give_back(ArenaChunk *chunk) {
+    ArenaChunk *spare = pthread_getspecific(spares);
+    size_t kept = spare ? spare->size : 0;
+    if (chunk->size == SMALLEST_CHUNK && kept < MOST_SPARE_BYTES && pthread_setspecific(spares, chunk) == 0)
+        *chunk = (ArenaChunk){spare, kept + SMALLEST_CHUNK};
+    else
+        free(chunk);
+}
+
 void arena_free(Arena *arena) {
     for (ArenaChunk *chunk = arena->chunks, *previous; chunk; chunk = previous) {
         previous = chunk->previous;
-        free(chunk);
+        give_back(chunk);
     }
     *arena = (Arena){0};
 }

@@ -1,16 +1,19 @@
 #include "harness/engines/target/embedded.h"
 
-#include "fuzz/model/builder.h"
-#include "fuzz/model/reader.h"
-#include "fuzz/model/writer.h"
 #include "oracle/drive/driver.h"
+#include "oracle/drive/edges.h"
 #include "oracle/run/support.h"
+#include "vm/classfile/descriptor.h"
+
+#define LOADER_CLASS "jvmdiff/CaseLoader"
+
+/* The VM makes room for more as they come. */
+enum { LOCAL_REFERENCES = 64 };
 
 static struct {
     JNIEnv *env;
-    jclass loader, driver;
-    jmethodID new_loader, add, load_class, take_steps, set_length;
-    jobject observation;
+    jclass loader, classes;
+    jmethodID new_loader, add, for_name;
 } java;
 
 static void expect_no_exception(const char *what) {
@@ -20,52 +23,25 @@ static void expect_no_exception(const char *what) {
     fatal("the fuzz target cannot %s", what);
 }
 
-/* Nobody reads the observation here, and writing it takes as long as a small case does. */
-static void mute(Case *support) {
-    Arena arena = {0};
-    CaseModel model = model_read(&arena, support);
-    VEC_FOREACH (klass, model.classes) {
-        VEC_FOREACH (method, (*klass)->methods) {
-            if (!g_str_equal((*method)->name, "result") && !g_str_has_prefix((*method)->name, "describe")) continue;
-            *(*method)->code = (CodeModel){0};
-            code_recompute((*method)->code);
-            emit_return(&(Builder){&arena, (*method)->code}, 'V');
-        }
-    }
-    Case muted = {0};
-    if (!model_write(&model, NULL, &muted, NULL)) fatal("the fuzz target cannot rewrite the runner");
-    arena_free(&arena);
-    case_free(support);
-    *support = muted;
-}
-
-static void define_support(JNIEnv *env) {
+static void define_loader(JNIEnv *env) {
     jclass loaders = (*env)->FindClass(env, "java/lang/ClassLoader");
     jmethodID get_loader = (*env)->GetStaticMethodID(env, loaders, "getSystemClassLoader", "()Ljava/lang/ClassLoader;");
-    jobject loader = (*env)->CallStaticObjectMethod(env, loaders, get_loader);
+    jobject parent = (*env)->CallStaticObjectMethod(env, loaders, get_loader);
     Case support = {0};
     support_add(&support, SUPPORT_RUNNER);
-    mute(&support);
-    VEC_FOREACH (member, support.classes) {
-        if (!g_str_has_prefix(member->name, "jvmdiff/")) continue;
-        jclass defined = (*env)->DefineClass(env, member->name, loader, (const jbyte *)member->bytes.data,
-                                             (jsize)member->bytes.length);
-        expect_no_exception("define the runner");
-        if (g_str_equal(member->name, "jvmdiff/Driver")) java.driver = defined;
-        if (g_str_equal(member->name, "jvmdiff/CaseLoader")) java.loader = defined;
-    }
+    Bytes file = case_find(&support, LOADER_CLASS)->bytes;
+    java.loader = (*env)->DefineClass(env, LOADER_CLASS, parent, (const jbyte *)file.data, (jsize)file.length);
+    expect_no_exception("define the runner's class loader");
     case_free(&support);
 }
 
 static void find_members(JNIEnv *env) {
     java.new_loader = (*env)->GetMethodID(env, java.loader, "<init>", "()V");
     java.add = (*env)->GetMethodID(env, java.loader, "add", "(Ljava/lang/String;[B)V");
-    java.load_class = (*env)->GetMethodID(env, java.loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;");
-    java.take_steps = (*env)->GetMethodID(env, java.driver, "takeSteps", "()V");
-    jfieldID observation = (*env)->GetStaticFieldID(env, java.driver, "observation", "Ljava/lang/StringBuilder;");
-    expect_no_exception("find the runner's members");
-    java.observation = (*env)->GetStaticObjectField(env, java.driver, observation);
-    java.set_length = (*env)->GetMethodID(env, (*env)->GetObjectClass(env, java.observation), "setLength", "(I)V");
+    java.classes = (*env)->GetObjectClass(env, java.loader);
+    java.for_name = (*env)->GetStaticMethodID(env, java.classes, "forName",
+                                              "(Ljava/lang/String;ZLjava/lang/ClassLoader;)Ljava/lang/Class;");
+    expect_no_exception("find the class loader's members");
 }
 
 JNIEnv *embedded_vm(void) {
@@ -74,7 +50,7 @@ JNIEnv *embedded_vm(void) {
     JavaVMInitArgs arguments = {.version = JNI_VERSION_10, .nOptions = COUNT_OF(options), .options = options};
     JavaVM *jvm;
     if (JNI_CreateJavaVM(&jvm, (void **)&java.env, &arguments) != JNI_OK) fatal("the fuzz target cannot start the VM");
-    define_support(java.env);
+    define_loader(java.env);
     find_members(java.env);
     return java.env;
 }
@@ -84,29 +60,71 @@ static jstring java_name(JNIEnv *env, const char *internal_name) {
     return (*env)->NewStringUTF(env, name);
 }
 
-static void add_classes(JNIEnv *env, jobject loader, const Case *classes) {
+static jobject new_loader(JNIEnv *env, const Case *classes) {
+    jobject loader = (*env)->NewObject(env, java.loader, java.new_loader);
     VEC_FOREACH (member, classes->classes) {
         jbyteArray file = (*env)->NewByteArray(env, (jsize)member->bytes.length);
         expect_no_exception("pass a class");
         (*env)->SetByteArrayRegion(env, file, 0, (jsize)member->bytes.length, (const jbyte *)member->bytes.data);
         (*env)->CallVoidMethod(env, loader, java.add, java_name(env, member->name), file);
     }
+    return loader;
 }
 
-void embedded_run(const Case *classes, const Case *drivers) {
+static jvalue edge_argument(JNIEnv *env, const char *type, unsigned index);
+
+static jarray edge_array(JNIEnv *env, const char *element, unsigned index, jsize length) {
+    jarray array = NULL;
+#define FILL(letter, Name, member)                                                                                     \
+    if (*element == (letter)) array = (*env)->New##Name##Array(env, length);                                           \
+    for (jsize at = 0; *element == (letter) && array && at < length; at++) {                                           \
+        jvalue value = edge_argument(env, element, edge_element(index, (unsigned)at));                                 \
+        (*env)->Set##Name##ArrayRegion(env, array, at, 1, &value.member);                                              \
+    }
+    FILL('Z', Boolean, z)
+    FILL('B', Byte, b)
+    FILL('C', Char, c)
+    FILL('S', Short, s)
+    FILL('I', Int, i)
+    FILL('J', Long, j)
+    FILL('F', Float, f)
+    FILL('D', Double, d)
+    return array;
+}
+
+/* The narrower members of a jvalue share the low bytes of the widest. */
+static jvalue edge_argument(JNIEnv *env, const char *type, unsigned index) {
+    EdgeValue value = edge_value(type, index);
+    switch (value.kind) {
+    case EDGE_NUMBER: return (jvalue){.j = (jlong)value.bits};
+    case EDGE_ARRAY: return (jvalue){.l = edge_array(env, type + 1, index, (jsize)value.length)};
+    case EDGE_STRING: return (jvalue){.l = (*env)->NewStringUTF(env, value.string)};
+    default: return (jvalue){.l = NULL};
+    }
+}
+
+/* This VM lets a method of any result be called as a void one. */
+static void call(JNIEnv *env, jclass owner, const Step *step) {
+    jvalue arguments[UINT8_MAX];
+    unsigned count = 0;
+    for (const char *type = step->method->descriptor + 1; *type != ')'; type = descriptor_skip(type), count++)
+        arguments[count] = edge_argument(env, type, step_argument(step, count));
+    jmethodID method = (*env)->GetStaticMethodID(env, owner, step->method->name, step->method->descriptor);
+    if (method) (*env)->CallStaticVoidMethodA(env, owner, method, arguments);
+}
+
+void embedded_run(const Case *classes, const Plan *plan) {
     JNIEnv *env = embedded_vm();
-    (*env)->PushLocalFrame(env, (jint)(2 * (classes->classes.count + drivers->classes.count) + 4));
-    jobject loader = (*env)->NewObject(env, java.loader, java.new_loader);
-    add_classes(env, loader, classes);
-    add_classes(env, loader, drivers);
-    jclass driver =
-        (*env)->CallObjectMethod(env, loader, java.load_class, java_name(env, drivers->classes.items[0].name));
-    /* A driver can fail to link for a defect of its case, and can run out of heap with it. The comparison judges that.
-     */
-    jmethodID constructor = driver ? (*env)->GetMethodID(env, driver, "<init>", "()V") : NULL;
-    jobject instance = constructor ? (*env)->NewObject(env, driver, constructor) : NULL;
-    if (instance) (*env)->CallVoidMethod(env, instance, java.take_steps);
-    (*env)->ExceptionClear(env);
-    (*env)->CallVoidMethod(env, java.observation, java.set_length, 0);
+    (*env)->PushLocalFrame(env, LOCAL_REFERENCES);
+    jobject loader = new_loader(env, classes);
+    g_autofree jclass *loaded = g_new0(jclass, classes->classes.count);
+    VEC_FOREACH (step, plan->steps) {
+        jclass *owner = &loaded[step->class_index];
+        if (step->kind == STEP_LOAD)
+            *owner = (*env)->CallStaticObjectMethod(env, java.classes, java.for_name, java_name(env, step->class_name),
+                                                    JNI_TRUE, loader);
+        if (step->kind == STEP_CALL && *owner) call(env, *owner, step);
+        (*env)->ExceptionClear(env);
+    }
     (*env)->PopLocalFrame(env, NULL);
 }

@@ -1,12 +1,13 @@
-/* The checked VM, inside this process, with the runner's loader and driver. */
+/* The checked VM, inside this process, with the runner's class loader. */
 #pragma once
 
-#include "fuzz/model/case.h"
+#include "oracle/drive/plan.h"
 
 #include <jni.h>
 
 /* Starts the VM on the first call. Failure is fatal. */
 JNIEnv *embedded_vm(void);
 
-/* Does what jvmdiff.Runner does with a request, but observes nothing. `drivers` starts with the one to run. */
-void embedded_run(const Case *classes, const Case *drivers);
+/* Loads the classes and calls the static methods of a plan at DEPTH_QUICK, and observes nothing. It goes through JNI,
+ * as writing and linking a driver would take a fifth of the time. */
+void embedded_run(const Case *classes, const Plan *plan);
