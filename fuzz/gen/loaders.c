@@ -17,6 +17,7 @@ typedef struct {
     const Type *interface;    /* has Holder's method `open`; or NULL */
     const char *takes_shared; /* a method descriptor */
     VEC(const char *) fields; /* of the host, one for each loader */
+    const char *running;      /* of the host, for the user that a loader is to run in the midst of loading; or NULL */
     VEC(const char *) users;  /* likewise, for each user that is run again */
 } Realm;
 
@@ -139,7 +140,29 @@ static const char *as_text(Arena *arena, const CaseModel *model) {
 
 static void emit_instantiation(Builder *code) {
     emit_member(code, OP_invokevirtual, "java/lang/Class", "newInstance", "()" OBJECT);
-    emit(code, OP_return);
+}
+
+/* Asked for Shared, the loader first runs the user that is waiting for it, and then defines it. So a resolution would
+ * succeed after another attempt at it has failed. */
+static void add_reentry(Realm *realm) {
+    Program *program = realm->program;
+    realm->running = add_hidden_static(program, CLASS);
+    CaseModel model = {0};
+    add_plain_constructor(
+        program, model_add_class(program->arena, &model, program->version, ACC_PUBLIC, ABSENT_CLASS, OBJECT_CLASS));
+    Builder code = add_plain_method(program, realm->loader->klass, ACC_PROTECTED, "findClass", DEFINE);
+    Label start = label_here(&code);
+    emit_member(&code, OP_getstatic, program->host->name, realm->running, CLASS);
+    emit(&code, OP_aconst_null);
+    emit_member(&code, OP_putstatic, program->host->name, realm->running, CLASS);
+    emit_instantiation(&code);
+    Label end = label_here(&code);
+    add_handler(&code, start, end, end, NULL);
+    emit(&code, OP_pop);
+    emit(&code, OP_aload_0);
+    emit_string(&code, as_text(program->arena, &model));
+    emit_member(&code, OP_invokevirtual, realm->loader->name, "define", DEFINE);
+    emit(&code, OP_areturn);
 }
 
 static void add_definition(Realm *realm) {
@@ -163,7 +186,12 @@ static void add_definition(Realm *realm) {
         emit(&code, OP_dup);
         emit_member(&code, OP_putstatic, program->host->name, VEC_LAST(realm->users), CLASS);
     }
+    if (role == USER && realm->running) {
+        emit(&code, OP_dup);
+        emit_member(&code, OP_putstatic, program->host->name, realm->running, CLASS);
+    }
     emit_instantiation(&code);
+    emit(&code, OP_return);
 }
 
 void add_loaders(Program *program) {
@@ -180,11 +208,13 @@ void add_loaders(Program *program) {
     write_loader(program, realm.loader->klass);
     if (realm.shared->klass) add_plain_constructor(program, realm.shared->klass);
     write_holder(&realm, realm.holder->klass);
+    if (!realm.shared->klass && allows(program, FEATURE_EXCEPTIONS) && CHANCE(program, 30)) add_reentry(&realm);
     add_loader_makers(&realm);
     for (int left = BETWEEN(program, 3, 7); left > 0; left--) add_definition(&realm);
     VEC_FOREACH (user, realm.users) {
         Builder code = add_driven_method(program, program->host->klass, "()V");
         emit_member(&code, OP_getstatic, program->host->name, *user, CLASS);
         emit_instantiation(&code);
+        emit(&code, OP_return);
     }
 }

@@ -71,19 +71,22 @@ static void emit_any_store(Maze *maze, uint16_t local, char type) {
     emit_store(&maze->code, type, local);
 }
 
+/* Often a store, a call and a load in a row: the local keeps its type only if the subroutine leaves it alone. */
 static void emit_step(Maze *maze, int level) {
     Builder *code = &maze->code;
     uint16_t local = (uint16_t)(2 * BETWEEN(maze, 0, KINDS - 1));
     int choice = BETWEEN(maze, 0, 9);
-    if (choice < 2) {
-        uint16_t slot = local + CHANCE(maze, 15);
-        if (CHANCE(maze, 60)) maze->types[local] = "IFJL"[BETWEEN(maze, 0, 3)];
-        emit_any_store(maze, slot, maze->types[local]);
-    } else if (choice < 5) {
+    if (choice < 8) {
+        if (CHANCE(maze, 50)) {
+            uint16_t slot = local + CHANCE(maze, 8);
+            if (CHANCE(maze, level ? 25 : 80)) maze->types[local] = "IFJL"[BETWEEN(maze, 0, 3)];
+            emit_any_store(maze, slot, maze->types[local]);
+        }
+        if (level < maze->subroutine_count && CHANCE(maze, 75))
+            emit_jump(code, OP_jsr, maze->entries[BETWEEN(maze, level, maze->subroutine_count - 1)]);
+        if (CHANCE(maze, level ? 85 : 40)) return;
         emit_load(code, maze->types[local], local);
         emit_pop(code, maze->types[local]);
-    } else if (choice < 8 && level < maze->subroutine_count) {
-        emit_jump(code, OP_jsr, maze->entries[BETWEEN(maze, level, maze->subroutine_count - 1)]);
     } else if (choice == 8) {
         emit_int(code, 0);
         emit_jump(code, OP_ifeq, PICK(maze, maze->places));
@@ -101,12 +104,12 @@ void add_blind_subroutines(Program *program) {
     for (int i = 0; i < PLACES; i++) maze.places[i] = new_label(code);
     for (int i = 0; i < SUBROUTINES; i++) maze.entries[i] = new_label(code);
     for (uint16_t local = 0; local < LOCALS; local += 2) emit_any_store(&maze, local, maze.types[local] = 'I');
-    for (int left = BETWEEN(program, 3, 9); left > 0; left--) emit_step(&maze, 0);
+    for (int left = BETWEEN(program, 2, 6); left > 0; left--) emit_step(&maze, 0);
     emit(code, OP_return);
     for (int level = 1; level <= maze.subroutine_count; level++) {
         bind_label(code, maze.entries[level - 1]);
         emit_store(code, 'L', (uint16_t)(FIRST_ADDRESS + level - 1));
-        for (int left = BETWEEN(program, 0, 4); left > 0; left--) emit_step(&maze, level);
+        for (int left = BETWEEN(program, 0, 2); left > 0; left--) emit_step(&maze, level);
         /* At times it returns for a subroutine further out. */
         emit_local(code, OP_ret,
                    (uint16_t)(FIRST_ADDRESS + (CHANCE(program, 90) ? level : BETWEEN(program, 1, level)) - 1));
