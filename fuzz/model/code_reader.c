@@ -80,28 +80,42 @@ static bool read_insn(CodeReader *self, const Instruction *instruction, Insn *in
     return !self->lost;
 }
 
-/* Labels can be placed only when all are known, so the instructions are first read into a table by offset. */
-static Insn *read_insns(CodeReader *self, Arena *scratch) {
+typedef struct {
+    Insn insn;
+    uint32_t offset;
+} PlacedInsn;
+
+typedef VEC(PlacedInsn) PlacedInsns;
+
+/* Labels can be placed only when all are known, so the instructions are first read with their offsets. */
+static PlacedInsns read_insns(CodeReader *self, Arena *scratch) {
     Instruction instruction;
-    for (uint32_t at = 0; at < self->bytes.length; at += length_at(self->bytes, at, &instruction))
+    size_t count = 0;
+    for (uint32_t at = 0; at < self->bytes.length; at += length_at(self->bytes, at, &instruction), count++)
         self->starts[at] = true;
     self->starts[self->bytes.length] = true;
-    Insn *insns = ARENA_NEW(scratch, Insn, self->bytes.length);
+    PlacedInsns insns = {ARENA_NEW(scratch, PlacedInsn, count), 0, count};
     for (uint32_t at = 0, length; at < self->bytes.length; at += length) {
         length = length_at(self->bytes, at, &instruction);
-        if (read_insn(self, &instruction, &insns[at])) continue;
+        LIST_PUSH(scratch, insns, (PlacedInsn){.offset = at});
+        if (read_insn(self, &instruction, &VEC_LAST(insns).insn)) continue;
+        insns.count--;
         for (uint32_t i = at; i < at + length; i++)
-            insns[i] = (Insn){.opcode = PSEUDO_BYTE, .value = self->bytes.data[i]};
+            LIST_PUSH(scratch, insns, (PlacedInsn){{.opcode = PSEUDO_BYTE, .value = self->bytes.data[i]}, i});
     }
     return insns;
 }
 
-static void emit_insns(CodeReader *self, const Insn *insns) {
-    for (size_t at = 0; at <= self->bytes.length; at++) {
-        if (self->labels[at]) bind_label(&self->builder, self->labels[at]);
-        if (at < self->bytes.length && (self->starts[at] || insns[at].opcode == PSEUDO_BYTE))
-            emit_insn(&self->builder, insns[at]);
+static void emit_insns(CodeReader *self, const PlacedInsns *insns) {
+    enum { ROOM_FOR_EDITS = 8 };
+    CodeModel *code = self->builder.code;
+    size_t room = insns->count + code->label_count + ROOM_FOR_EDITS;
+    code->insns = (InsnList){ARENA_NEW(self->builder.arena, Insn, room), 0, room};
+    VEC_FOREACH (placed, *insns) {
+        if (self->labels[placed->offset]) bind_label(&self->builder, self->labels[placed->offset]);
+        LIST_PUSH(self->builder.arena, code->insns, placed->insn);
     }
+    if (self->labels[self->bytes.length]) bind_label(&self->builder, self->labels[self->bytes.length]);
 }
 
 static bool read_handlers(CodeReader *self, const PartTable *handlers) {
@@ -218,8 +232,8 @@ CodeModel *read_code(PoolReader *reader, Arena *scratch, const char *class_name,
                        .starts = ARENA_NEW(scratch, bool, bytes.length + 1),
                        .labels = ARENA_NEW(scratch, Label, bytes.length + 1),
                        .entry_locals = stack_map_entry_locals(reader->arena, class_name, method)};
-    const Insn *insns = read_insns(&self, scratch);
+    PlacedInsns insns = read_insns(&self, scratch);
     if (!read_handlers(&self, &part->handlers) || !read_code_attributes(&self, &part->attributes)) return NULL;
-    emit_insns(&self, insns);
+    emit_insns(&self, &insns);
     return code;
 }

@@ -157,6 +157,10 @@ uint16_t pool_add(Pool *pool, const Symbol *symbol) {
 }
 
 void pool_clear(Pool *pool) {
+    /* Room for a usual class at once saves growing each of these many times. */
+    VEC_RESERVE(pool->tags, FIRST_KEY_COUNT / 8);
+    VEC_RESERVE(pool->constants, FIRST_KEY_COUNT / 8);
+    VEC_RESERVE(pool->bytes, 2 * FIRST_KEY_COUNT);
     if (pool->keys.count) memset(pool->keys.items, 0, pool->keys.count * sizeof(PoolKey));
     pool->tags.count = pool->constants.count = pool->bytes.count = pool->bootstraps.count = pool->key_count = 0;
     pool->bootstrap_count = 0;

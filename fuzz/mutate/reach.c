@@ -1,6 +1,7 @@
 #include "fuzz/mutate/reach.h"
 
 #include "fuzz/class_path.h"
+#include "vm/base/map.h"
 #include "vm/classfile/descriptor.h"
 
 #include <glib.h>
@@ -11,7 +12,10 @@ typedef struct {
     GHashTable *members; /* all that those declare, by name and descriptor */
 } Reach;
 
-static guint hash_member(gconstpointer key) { return g_str_hash(((const LibraryMember *)key)->name); }
+static guint hash_member(gconstpointer key) {
+    const LibraryMember *member = key;
+    return hash_bytes(member->name, strlen(member->name)) ^ hash_bytes(member->descriptor, strlen(member->descriptor));
+}
 
 static gboolean same_signature(gconstpointer left, gconstpointer right) {
     const LibraryMember *a = left, *b = right;

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sanitizer/asan_interface.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 
 struct ArenaChunk {
     ArenaChunk *previous;
-    size_t size; /* of `data`; for a spare one, of all the spare ones */
+    uint32_t grade, spare_count;
     char data[];
 };
 
@@ -19,10 +20,10 @@ enum { SMALLEST_CHUNK = 4000, LARGEST_CHUNK = 256 * 1024, HUGE_PAGE = 2 << 20, B
 /* Under AddressSanitizer a poisoned gap follows each allocation, so that an overrun is caught inside a chunk too. */
 enum { GAP = __has_feature(address_sanitizer) ? 16 : 0 };
 
-/* Most arenas are small and short-lived, and malloc is slow at the size of their chunks. So each pthread keeps a list
- * of spare ones, except where AddressSanitizer is to see each use after a free. */
-enum { MOST_SPARE_BYTES = GAP ? 0 : 64 * SMALLEST_CHUNK };
-static pthread_key_t spares;
+/* Most arenas are small and short-lived, and malloc is slow at the sizes of their chunks. So each pthread keeps lists
+ * of spare ones, by powers of two, except where AddressSanitizer is to see each use after a free. */
+enum { GRADE_COUNT = 4, MOST_SPARES = GAP ? 0 : 16 };
+static pthread_key_t spares[GRADE_COUNT];
 
 static void free_chunks(void *last) {
     for (ArenaChunk *chunk = last, *previous; chunk; chunk = previous) {
@@ -32,19 +33,36 @@ static void free_chunks(void *last) {
 }
 
 __attribute__((constructor)) static void prepare_spares(void) {
-    if (pthread_key_create(&spares, free_chunks) != 0) fatal("cannot make a thread-specific key");
+    for (size_t grade = 0; grade < GRADE_COUNT; grade++)
+        if (pthread_key_create(&spares[grade], free_chunks) != 0) fatal("cannot make a thread-specific key");
 }
 
-static ArenaChunk *zeroed_chunk(size_t size) {
-    ArenaChunk *spare = size == SMALLEST_CHUNK ? pthread_getspecific(spares) : NULL;
-    if (!spare) return xcalloc(1, sizeof *spare + size);
-    pthread_setspecific(spares, spare->previous);
-    return memset(spare, 0, sizeof *spare + size);
+static ArenaChunk *new_chunk(size_t size) {
+    uint32_t grade = 0;
+    while (grade < GRADE_COUNT && size > (size_t)SMALLEST_CHUNK << grade) grade++;
+    bool is_graded = grade < GRADE_COUNT && MOST_SPARES > 0;
+    ArenaChunk *chunk = is_graded ? pthread_getspecific(spares[grade]) : NULL;
+    if (chunk) {
+        pthread_setspecific(spares[grade], chunk->previous);
+        memset(chunk->data, 0, size);
+        return chunk;
+    }
+    chunk = xcalloc(1, sizeof *chunk + (is_graded ? (size_t)SMALLEST_CHUNK << grade : size));
+    chunk->grade = grade;
+    return chunk;
+}
+
+static void give_back(ArenaChunk *chunk) {
+    if (chunk->grade < GRADE_COUNT) {
+        chunk->previous = pthread_getspecific(spares[chunk->grade]);
+        chunk->spare_count = 1 + (chunk->previous ? chunk->previous->spare_count : 0);
+        if (chunk->spare_count <= MOST_SPARES && pthread_setspecific(spares[chunk->grade], chunk) == 0) return;
+    }
+    free(chunk);
 }
 
 static char *add_chunk(Arena *arena, size_t size) {
-    ArenaChunk *chunk = zeroed_chunk(size);
-    chunk->size = size;
+    ArenaChunk *chunk = new_chunk(size);
     ASAN_POISON_MEMORY_REGION(chunk->data, size);
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
@@ -58,8 +76,8 @@ static char *take_from_new_chunk(Arena *arena, size_t size) {
         arena->size += size;
         return arena_alloc(arena->host, size - GAP);
     }
-    size_t chunk_size = arena->size / 4 < SMALLEST_CHUNK ? SMALLEST_CHUNK : arena->size / 4;
-    if (chunk_size > LARGEST_CHUNK) chunk_size = LARGEST_CHUNK;
+    size_t chunk_size = SMALLEST_CHUNK;
+    while (2 * chunk_size <= arena->size / 4 && 2 * chunk_size <= LARGEST_CHUNK) chunk_size *= 2;
     if (size > chunk_size / 2) return add_chunk(arena, size);
     char *memory = add_chunk(arena, chunk_size);
     arena->next = memory + size;
@@ -107,15 +125,6 @@ char *arena_format(Arena *arena, const char *format, ...) {
     vsnprintf(text, size, format, arguments);
     va_end(arguments);
     return text;
-}
-
-static void give_back(ArenaChunk *chunk) {
-    ArenaChunk *spare = pthread_getspecific(spares);
-    size_t kept = spare ? spare->size : 0;
-    if (chunk->size == SMALLEST_CHUNK && kept < MOST_SPARE_BYTES && pthread_setspecific(spares, chunk) == 0)
-        *chunk = (ArenaChunk){spare, kept + SMALLEST_CHUNK};
-    else
-        free(chunk);
 }
 
 void arena_free(Arena *arena) {
