@@ -213,6 +213,7 @@ def main() -> int:
     share = caught / max(verdicts.total() - verdicts[UNSEEN], 1)
     print(", ".join(f"{verdict}: {count}" for verdict, count in verdicts.most_common()))
     print(f"caught {caught} of {verdicts.total()} faults, {share:.0%} of those that are known to change behaviour")
+    print(f"and {caught / max(caught + verdicts[FAILS_SUITE], 1):.0%} if only the conformance suite is asked")
     return int(share < GOAL)
 
 

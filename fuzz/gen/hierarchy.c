@@ -8,7 +8,11 @@ static const uint16_t access_levels[] = {ACC_PUBLIC, ACC_PUBLIC, ACC_PUBLIC, ACC
 static bool share_package(const Node *one, const Node *other) { return *one->klass->name == *other->klass->name; }
 static int number_of(const Node *node) { return __builtin_ctz(node->bit); }
 
-const Node *pick_node(Tangle *tangle) { return &tangle->nodes[BETWEEN(tangle, 1, tangle->count - 1)]; }
+const Node *pick_node(Tangle *tangle) {
+    const Node *node = &tangle->nodes[BETWEEN(tangle, 1, tangle->count - 1)];
+    assert(node->type);
+    return node;
+}
 
 const Symbol *tangled_method(Tangle *tangle, const Node *named) {
     ConstantTag tag = is_interface(named->type) ? CONSTANT_InterfaceMethodref : CONSTANT_Methodref;

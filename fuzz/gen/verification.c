@@ -103,7 +103,7 @@ void add_blind_subroutines(Program *program) {
     code->code->max_stack = code->code->max_locals = (Limit){true, FIRST_ADDRESS + SUBROUTINES};
     for (int i = 0; i < PLACES; i++) maze.places[i] = new_label(code);
     for (int i = 0; i < SUBROUTINES; i++) maze.entries[i] = new_label(code);
-    for (uint16_t local = 0; local < LOCALS; local += 2) emit_any_store(&maze, local, maze.types[local] = 'I');
+    for (int local = 0; local < LOCALS; local += 2) emit_any_store(&maze, (uint16_t)local, maze.types[local] = 'I');
     for (int left = BETWEEN(program, 2, 6); left > 0; left--) emit_step(&maze, 0);
     emit(code, OP_return);
     for (int level = 1; level <= maze.subroutine_count; level++) {
