@@ -11,7 +11,7 @@
 
 enum {
     BATCH_SIZE = 128,
-    MOST_SAMPLES_A_SECOND = 500, /* a slow JVM may take the fuzzer's core, but a fast one leaves most of it */
+    MOST_SAMPLES_A_SECOND = 300, /* a slow JVM may take the fuzzer's core, but a fast one leaves most of it */
     BOOT_SECONDS = 20,           /* the first input of a process waits for the VM to start */
     STOP_SECONDS = 5,
     MOST_FRUITLESS_STARTS = 3,
