@@ -52,6 +52,13 @@ class Final version 52:0 {
     static Method calls:"()I" stack 1 locals 0 { invokestatic Method reads:"()I"; ireturn; }
     static Method other:"()I" stack 1 locals 0 { getstatic Field g:I; ireturn; }
 }
+class Waits version 52:0 {
+    Method finalize:"()V" stack 0 locals 1 { return; }
+    static Method collects:"()I" stack 1 locals 0 { invokestatic Method java/lang/System.gc:"()V"; iconst_0; ireturn; }
+    static Method waits:"()I" stack 2 locals 0 {
+        invokestatic Method collects:"()I"; ldc class Waits; invokevirtual Method java/lang/Object.wait:"()V"; ireturn;
+    }
+}
 class Jsr version 49:0 { static Method m:"()V" stack 1 locals 1 { jsr sub; return; sub: astore_0; ret 0; } }
 class JsrLast version 49:0 { static Method m:"()V" stack 1 locals 1 { goto call; sub: pop; return; call: jsr sub; } }
 interface Left version 52:0 { public Method m:"()V" stack 0 locals 1 { return; } }
@@ -124,6 +131,10 @@ Keeps.m             IllegalMonitorStateException  -                             
 Keeps.m             IllegalMonitorStateException  -                             vm          differ
 Pairs.m             -                             IllegalMonitorStateException  other       differ
 Mixed.frees         IllegalMonitorStateException  -                             other       differ
+Waits.waits         -                             -                             other       late-finalizer
+Waits.waits         -                             -                             vm          differ
+Waits.waits         -                             NullPointerException          other       differ
+Waits.collects      -                             -                             other       differ
 Final.reads         -                             -                             hotspot:c2  changed-final-field
 Final.calls         -                             -                             hotspot:c2  changed-final-field
 Final.other         -                             -                             hotspot:c2  differ

@@ -43,7 +43,8 @@ static void push_offset_index(Body *body, int32_t index) {
     emit(body->code, OP_iadd);
 }
 
-void push_index(Body *body) {
+/* An index into a dependable array, which is out of its bounds only where a risk is taken. */
+static void push_index(Body *body) {
     int length = body->program->array_length;
     const int32_t wild[] = {-1, -1, length, length, length + 1, length + 2, INT32_MIN, INT32_MAX, 1 << 16, 1 << 30};
     if (push_counter_index(body)) return;

@@ -1,7 +1,7 @@
 /* Cases with one limit at its boundary: of an ordinary method, or of one whose need is decided at a hard place. */
 #include "fuzz/gen/objects.h"
 #include "fuzz/gen/scenes.h"
-#include "fuzz/mutate/limits.h"
+#include "fuzz/limit_variants.h"
 
 /* A place writes a method, and one that calls it if the driver will not. Where the code needs more than the writer
  * works out, the limit starts with the difference. */

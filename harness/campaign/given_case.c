@@ -1,7 +1,7 @@
 #include "harness/campaign/given_case.h"
 
+#include "fuzz/limit_variants.h"
 #include "fuzz/mutate/contain.h"
-#include "fuzz/mutate/limits.h"
 #include "harness/cli/console.h"
 #include "harness/compare/permitted.h"
 #include "oracle/drive/plan.h"

@@ -199,6 +199,25 @@ static bool is_reentered_constant(const Dispute *dispute) {
     return false;
 }
 
+static bool calls(const Scope *scope, const char *owner, const char *name) {
+    VEC_FOREACH (use, scope->uses) {
+        if (g_str_equal(use->owner, owner) && g_str_equal(use->name, name)) return true;
+    }
+    return false;
+}
+
+/* The step waits for a finalizer to set a flag, and returns that. */
+static bool is_late_finalizer(const Dispute *dispute) {
+    const Scope *scope = dispute->scope;
+    if (scope->extent != SCOPE_STEP || !g_str_equal(dispute->one.result, "int 0") || *dispute->other.error)
+        return false;
+    if (!calls(scope, "java/lang/System", "gc") || !calls(scope, "java/lang/Object", "wait")) return false;
+    VEC_FOREACH (each, scope->all) {
+        if (g_str_equal(each->method->name, "finalize")) return true;
+    }
+    return false;
+}
+
 static bool is_math_accuracy(const Dispute *dispute) {
     return dispute->divergence && within_math_accuracy(dispute->divergence);
 }
@@ -211,6 +230,7 @@ static const PermittedRule rules[] = {
     {"math-accuracy", "java.lang.Math", GROUND_CHOICE, false, is_math_accuracy},
     {"version-50-failover", "JVMS 4.10", GROUND_CHOICE, true, is_failover},
     {"unstructured-locking", "JVMS 2.11.10", GROUND_CHOICE, true, is_unstructured_locking},
+    {"late-finalizer", "java.lang.System", GROUND_CHOICE, true, is_late_finalizer},
     {"refused-subroutine", "JVMS 4.10.2.5", GROUND_DEPARTURE, false, is_refused_subroutine},
     {"subroutine-at-end", "JVMS 4.9.2", GROUND_DEPARTURE, true, is_subroutine_at_end},
     {"verification-error", "JVMS 5.4.1", GROUND_DEPARTURE, true, is_error_of_verification},

@@ -6,8 +6,8 @@
 #include "fuzz/gen/census.h"
 #include "fuzz/gen/generate.h"
 #include "fuzz/gen/library.h"
+#include "fuzz/limit_variants.h"
 #include "fuzz/model/reader.h"
-#include "fuzz/mutate/limits.h"
 #include "oracle/drive/plan.h"
 #include "tests/native/one_jvm.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-bool hierarchy_is_interface(Hierarchy *hierarchy, const void *klass) {
+static bool hierarchy_is_interface(Hierarchy *hierarchy, const void *klass) {
     return hierarchy->file_of(hierarchy, klass)->access & ACC_INTERFACE;
 }
 

@@ -13,8 +13,6 @@ bool vtype_infers_as(TypeTable *types, VType from, VType to);
 /* The type of a slot that holds `a` on one path and `b` on another (JVMS 4.10.2.2). Loads `b` first. */
 VType vtype_merge(TypeTable *types, VType a, VType b);
 
-bool hierarchy_is_interface(Hierarchy *hierarchy, const void *klass);
-
 /* The proper superclass of the class in hand that has this name, or NULL. Loads nothing. */
 const void *find_superclass(TypeTable *types, const char *name);
 

@@ -31,7 +31,8 @@ static Monitor *attach_monitor(Object *object) {
     return monitor;
 }
 
-bool monitor_try_enter(Thread *thread, Object *object, Frame *frame, bool for_method) {
+/* Enters without blocking or collecting, and returns whether it could. */
+static bool monitor_try_enter(Thread *thread, Object *object, Frame *frame, bool for_method) {
     Monitor *monitor = monitor_of(object);
     if (LIKELY(!monitor))
         monitor = attach_monitor(object);

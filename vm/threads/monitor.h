@@ -24,10 +24,7 @@ Monitor *monitor_of(const Object *object);
 /* Never collects. */
 int32_t identity_hash(Object *object);
 
-/* Enters without blocking or collecting, and returns whether it could. `frame` and `for_method` are as in HeldLock. */
-bool monitor_try_enter(Thread *thread, Object *object, Frame *frame, bool for_method);
-
-/* May collect. */
+/* `frame` and `for_method` are as in HeldLock. May collect. */
 void monitor_enter(Thread *thread, Object *object, Frame *frame, bool for_method);
 
 /* Undoes the latest entry that `frame` made on the object. Returns false if there is none. Never collects. */

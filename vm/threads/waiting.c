@@ -14,7 +14,7 @@ int64_t deadline_after(int64_t amount, int64_t unit_nanos) {
     return overflows ? INT64_MAX : deadline;
 }
 
-bool thread_is_interrupted(const Thread *thread) {
+static bool thread_is_interrupted(const Thread *thread) {
     return thread->peer && FIELD_AT(uint8_t, thread->peer, vm.known.Thread_interrupted);
 }
 

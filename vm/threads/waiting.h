@@ -8,8 +8,6 @@ enum { NANOS_PER_MILLI = 1000000 };
 /* The deadline that lies `amount` units of `unit_nanos` ahead, saturating. */
 int64_t deadline_after(int64_t amount, int64_t unit_nanos);
 
-bool thread_is_interrupted(const Thread *thread);
-
 /* If the thread is interrupted, clears that and throws InterruptedException. Returns whether it did. */
 bool throw_if_interrupted(Thread *thread, const char *message);
 

@@ -1,4 +1,4 @@
-#include "fuzz/mutate/limits.h"
+#include "fuzz/limit_variants.h"
 
 #include "fuzz/model/outline.h"
 #include "fuzz/model/output.h"
