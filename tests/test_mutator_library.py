@@ -3,6 +3,7 @@
 import io
 import re
 import subprocess
+import time
 import zipfile
 from ctypes import CDLL, POINTER, byref, c_char_p, c_size_t, c_uint8, c_void_p, string_at
 from itertools import accumulate
@@ -112,3 +113,11 @@ def test_damaged_input_gives_a_mutant_that_fits_or_none(library, seed, form, dam
         data = data[:at] + inserted + data[at + removed :]
     assert len(mutator.mutate(data, data, most)) <= most
     assert len(mutator.trim(data, lambda candidate: True)) <= len(data)
+
+
+def test_an_input_gets_no_more_mutants_once_it_has_had_its_time(library):
+    mutator = Mutator(library, 1)
+    assert library.afl_custom_queue_get(mutator.state, b"slow") & 0xFF == 1
+    time.sleep(1.01)
+    assert mutator.mutate(b"") == b""
+    assert any(library.afl_custom_queue_get(mutator.state, b"next") and mutator.mutate(b"") for _ in range(10))

@@ -2,12 +2,15 @@
 
 #include "harness/engines/mutator/step.h"
 
-enum { MOST_TRIMS = 12 };
+#include <glib.h>
+
+enum { MOST_TRIMS = 12, MICROSECONDS_FOR_AN_INPUT = G_USEC_PER_SEC };
 
 struct AflMutator {
     Random random;
     Output mutant, trimmed; /* the second is the best that trimming has so far */
     const char *change;
+    int64_t deadline; /* of the input in hand */
     int32_t trim_steps;
     size_t trim_number;
 };
@@ -17,13 +20,22 @@ static Bytes bytes_of(const Output *output) { return (Bytes){output->items, outp
 AflMutator *afl_custom_init(void *afl, unsigned seed) {
     AflMutator *self = xcalloc(1, sizeof *self);
     self->random.state = seed;
+    self->deadline = INT64_MAX;
     return self;
+}
+
+/* AFL++ asks for thousands of mutants of an input in a row, which takes minutes if that is a slow one. It skips empty
+ * ones. */
+uint8_t afl_custom_queue_get(AflMutator *self, const uint8_t *path) {
+    self->deadline = g_get_monotonic_time() + MICROSECONDS_FOR_AN_INPUT;
+    return true;
 }
 
 size_t afl_custom_fuzz(AflMutator *self, uint8_t *input, size_t length, uint8_t **out, uint8_t *other,
                        size_t other_length, size_t most) {
-    self->change = step_mutate((Bytes){input, length}, (Bytes){other, other ? other_length : 0}, most, &self->random,
-                               &self->mutant);
+    Bytes donor = {other, other ? other_length : 0};
+    bool is_overdue = g_get_monotonic_time() > self->deadline;
+    self->change = is_overdue ? NULL : step_mutate((Bytes){input, length}, donor, most, &self->random, &self->mutant);
     *out = self->change ? self->mutant.items : input;
     return self->change ? self->mutant.count : 0;
 }

@@ -9,6 +9,7 @@
 typedef struct AflMutator AflMutator;
 
 AflMutator *afl_custom_init(void *afl, unsigned seed);
+uint8_t afl_custom_queue_get(AflMutator *self, const uint8_t *path);
 size_t afl_custom_fuzz(AflMutator *self, uint8_t *input, size_t length, uint8_t **out, uint8_t *other,
                        size_t other_length, size_t most);
 const char *afl_custom_describe(AflMutator *self, size_t longest);
