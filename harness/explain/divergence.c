@@ -1,5 +1,7 @@
 #include "harness/explain/divergence.h"
 
+#include "oracle/run/outcome.h"
+
 static const Event *event_at(const Record *record, size_t index) {
     return index < record->events.count ? &record->events.items[index] : NULL;
 }
@@ -45,9 +47,7 @@ static const Event *find_culprit(const Divergence *self, const CaseModel *model)
     return last->kind == EVENT_BEFORE ? enclosing_instruction(self, model, last) : start_of_site(self, last->site);
 }
 
-static bool ran_out(const Event *event) {
-    return event && (strstr(event->line, "java.lang.StackOverflowError") || strstr(event->line, "OutOfMemoryError"));
-}
+static bool ran_out(const Event *event) { return event && what_ran_out(event->line, strlen(event->line)); }
 
 static bool same_start(const Record *a, const Record *b) {
     for (size_t i = 0; i < MAX(a->first_probe, b->first_probe); i++)

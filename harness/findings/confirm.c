@@ -98,29 +98,45 @@ static bool is_past_a_limit(const ClassError *defect) {
     return what_ran_out(defect->exception, strlen(defect->exception));
 }
 
-/* A driver takes a large stack for large frames, and HotSpot verifies outside its heap. Flags bound neither. */
-static bool escapes_the_flags(const Trial *trial) {
+/* A JVM is free to ignore the size that these constructors of Thread are given. */
+static bool asks_for_a_stack(const Case *classes) {
+    static const char descriptor[] = "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;Ljava/lang/String;J";
+    VEC_FOREACH (member, classes->classes) {
+        if (memmem(member->bytes.data, member->bytes.length, descriptor, strlen(descriptor))) return true;
+    }
+    return false;
+}
+
+/* HotSpot takes only as much of max_stack as a method uses, and verifies outside its heap. A driver asks for a large
+ * stack where frames are large, and so may a case. Flags bound none of these. */
+static bool escapes_the_flags(const Case *classes) {
     Arena arena = {0};
-    bool has_huge_frames = plan_trial(&arena, trial).has_huge_frames;
+    bool has_huge_frames = plan_trial(&arena, &(Trial){.classes = classes, .depth = DEPTH_QUICK}).has_huge_frames;
     arena_free(&arena);
     ClassError defect;
-    return has_huge_frames || first_defect(trial->classes, NULL, is_past_a_limit, &defect);
+    return has_huge_frames || asks_for_a_stack(classes) || first_defect(classes, NULL, is_past_a_limit, &defect);
 }
 
 /* Whether the oracle does the same with so little stack and heap that no sound JVM runs out of its own. */
 static bool needs_little(const Suspect *suspect) {
     const Jvm *frugal = bench_panel(suspect->bench)->frugal_oracle;
-    if (!frugal || escapes_the_flags(&suspect->trial)) return false;
+    if (!frugal || escapes_the_flags(suspect->trial.classes)) return false;
     Trial trial = suspect->trial;
     trial.venue = VENUE_FRESH;
     g_auto(Outcome) outcome = bench_run(suspect->bench, frugal, &trial);
     return g_string_equal(outcome.text, suspect_expected(suspect)->text);
 }
 
+void confirm_exhaustion(Suspect *suspect) {
+    const char *ran_out = suspect_judgement(suspect).ran_out;
+    if (ran_out && !needs_little(suspect)) suspect_dismiss(suspect, ran_out);
+}
+
 Recurrence confirm(Suspect *suspect) {
     Recurrence recurrence = find_recurrence(suspect);
     const char *ran_out = suspect_judgement(suspect).ran_out;
     /* Earlier cases may have filled a runner's heap, and a busy machine may refuse memory once. */
-    if (ran_out && (recurrence > RECURS_IN_A_RUNNER || !needs_little(suspect))) suspect_dismiss(suspect, ran_out);
+    if (ran_out && recurrence > RECURS_IN_A_RUNNER) suspect_dismiss(suspect, ran_out);
+    confirm_exhaustion(suspect);
     return recurrence;
 }

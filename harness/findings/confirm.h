@@ -18,3 +18,6 @@ const char *recurrence_name(Recurrence recurrence);
 /* Replaces the suspect by the fresh run that shows a fault, where one does. If it was a false alarm, the suspect is
  * left with a verdict that is no fault. */
 Recurrence confirm(Suspect *suspect);
+
+/* The part of that which dismisses a suspect whose subject alone ran out, unless the case needs little. */
+void confirm_exhaustion(Suspect *suspect);

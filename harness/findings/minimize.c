@@ -148,6 +148,7 @@ static bool adopt(Reduction *reduction, Search *search, Case *classes) {
     if (reduction->recurrence == RECURS_IN_A_RUNNER) {
         g_auto(Suspect) again = suspect_retry(&reduced, &trial);
         suspect_replace(&reduced, &again);
+        confirm_exhaustion(&reduced);
     } else {
         Recurrence recurrence = confirm(&reduced);
         if (recurrence > RECURS_SOMETIMES) return false;

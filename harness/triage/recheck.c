@@ -1,6 +1,7 @@
 #include "harness/triage/recheck.h"
 
 #include "harness/cli/console.h"
+#include "harness/findings/confirm.h"
 #include "harness/findings/record.h"
 
 enum { RUNS = 3 };
@@ -20,6 +21,7 @@ static Tries try_on(Bench *bench, const Jvm *subject, const Trial *trial) {
     Tries tries = {0};
     for (bool hangs = false; tries.runs < RUNS && !hangs; tries.runs++) {
         g_auto(Suspect) tried = suspect_try_patiently(bench, subject, trial);
+        confirm_exhaustion(&tried);
         Judgement judgement = suspect_judgement(&tried);
         hangs = judgement.verdict == VERDICT_HANG;
         tries.faults += verdict_is_fault(judgement.verdict);

@@ -95,10 +95,10 @@ Jvm *jvm_new(const char *name, bool among_presets, GError **error) {
 }
 
 /* Only HotSpot gets the flags. */
-static Jvm *copy_with_flags(const Jvm *jvm, const char *flag, const char *other_flag) {
+static Jvm *copy_with_flags(const Jvm *jvm, const char **flags) {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
     g_strv_builder_addv(command, (const char **)jvm->command);
-    if (jvm->kind == JVM_HOTSPOT) g_strv_builder_add_many(command, flag, other_flag, NULL);
+    if (jvm->kind == JVM_HOTSPOT) g_strv_builder_addv(command, flags);
     Jvm *copy = g_memdup2(jvm, sizeof *jvm);
     copy->name = g_strdup(jvm->name);
     copy->version = g_strdup(jvm->version);
@@ -107,10 +107,13 @@ static Jvm *copy_with_flags(const Jvm *jvm, const char *flag, const char *other_
     return copy;
 }
 
-Jvm *jvm_restless(const Jvm *jvm) { return copy_with_flags(jvm, "-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0"); }
+Jvm *jvm_restless(const Jvm *jvm) {
+    return copy_with_flags(jvm, (const char *[]){"-XX:+UnlockExperimentalVMOptions", "-XX:hashCode=0", NULL});
+}
 
 Jvm *jvm_frugal(const Jvm *jvm) {
-    return jvm->kind == JVM_HOTSPOT ? copy_with_flags(jvm, "-Xss192k", "-Xmx16m") : NULL;
+    const char *flags[] = {"-Xss192k", "-Xmx16m", "-XX:+ExitOnOutOfMemoryError", NULL};
+    return jvm->kind == JVM_HOTSPOT ? copy_with_flags(jvm, flags) : NULL;
 }
 
 void jvm_free(Jvm *jvm) {

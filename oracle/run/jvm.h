@@ -43,7 +43,8 @@ const Preset *preset_find(const char *name);
 Jvm *jvm_new(const char *name, bool among_presets, GError **error);
 /* A copy that, as far as flags can see to it, gives objects other identity hashes. */
 Jvm *jvm_restless(const Jvm *jvm);
-/* A copy with far less stack and heap than any JVM has by default, or NULL if no flags for that are known. */
+/* A copy with far less stack and heap than any JVM has by default, or NULL if no flags for that are known. It exits
+ * once its heap is full, as a case that catches the error would seem to need little. */
 Jvm *jvm_frugal(const Jvm *jvm);
 void jvm_free(Jvm *jvm);
 
