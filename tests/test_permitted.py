@@ -72,6 +72,8 @@ class Heir extends Hides version 52:0 {
     static Method c:"(LHeir;)V" stack 1 locals 1 { aload_0; invokespecial Method Hides.m:"()V"; return; }
     static Method idle:"()V" stack 0 locals 0 { return; }
 }
+class OneStatic implements Left version 52:0 { static Method m:"()V" stack 0 locals 0 { return; } }
+class TwoStatics extends OneStatic version 52:0 { static Method m:"()V" stack 0 locals 0 { return; } }
 class Stranger extends Plain version 52:0 {
     static Method c:"(LStranger;)V" stack 1 locals 1 { aload_0; invokespecial Method Plain.m:"()V"; return; }
 }
@@ -97,6 +99,8 @@ CALLS = {
     "lacks": ("Lacks", BY_INTERFACE),
     "plain": ("Plain", BY_INTERFACE),
     "hidden": ("Heir", BY_INTERFACE),
+    "oneStatic": ("OneStatic", BY_INTERFACE),
+    "twoStatics": ("TwoStatics", BY_INTERFACE),
     "old": ("Old", 'invokevirtual Method p/Narrow.m:"()V"'),
     "young": ("Young", 'invokevirtual Method p/Narrow.m:"()V"'),
 }
@@ -161,6 +165,11 @@ Calls.clashVirtual  AbstractMethodError           IncompatibleClassChangeError  
 Calls.lacks         AbstractMethodError           IncompatibleClassChangeError  other       differ
 Calls.plain         AbstractMethodError           IncompatibleClassChangeError  other       differ
 Calls.hidden        AbstractMethodError           -                             other       hidden-default
+Calls.oneStatic     AbstractMethodError           -                             other       hidden-default
+Calls.oneStatic     AbstractMethodError           -                             vm          differ
+Calls.twoStatics    AbstractMethodError           -                             vm          default-past-statics
+Calls.twoStatics    -                             AbstractMethodError           vm          differ
+Calls.twoStatics    AbstractMethodError           IllegalAccessError            vm          differ
 Calls.hidden        AbstractMethodError           -                             vm          differ
 Calls.hidden        -                             AbstractMethodError           other       differ
 Calls.hidden        AbstractMethodError           IllegalAccessError            other       differ

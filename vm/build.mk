@@ -2,7 +2,8 @@
 LAUNCHER_OBJECTS := $(addprefix $(BUILD)/obj/vm/,launch/main.o launch/sanitizers.o base/memory.o)
 VM_OBJECTS := $(filter-out %/launch/main.o %/launch/sanitizers.o,$(call objects,vm))
 VM_LIBS := -lffi -lxxhash -lm -pthread
-VM_EXPORTS := -Wl,-soname,libjvm.so,--version-script=vm/launch/exports.map
+# Threads may end after a dlclose, and then still run its code.
+VM_EXPORTS := -Wl,-z,nodelete,-soname,libjvm.so,--version-script=vm/launch/exports.map
 
 # The collector counts bits for each reference that it moves.
 $(BUILD)/obj/vm/heap/compact.o: COMPILE_FLAGS += $(if $(filter x86_64,$(shell uname -m)),-mpopcnt)

@@ -166,11 +166,16 @@ static bool is_default_conflict(const Dispute *dispute) {
 }
 
 static bool is_hidden_default(const Dispute *dispute) {
-    return fails_to_select(&dispute->one) && subject_selects(dispute, CALL_PAST_A_PRIVATE);
+    return fails_to_select(&dispute->one) && subject_selects(dispute, CALL_PAST_A_NAMESAKE);
 }
 
-/* HotSpot adds a method that throws beside the private one, and the addresses of names decide which of the two it
+/* HotSpot adds a method that throws beside the upper static one, and the addresses of names decide which of the two it
  * finds. */
+static bool is_default_past_statics(const Dispute *dispute) {
+    return raises(&dispute->one, "AbstractMethodError") && subject_selects(dispute, CALL_PAST_TWO_STATICS);
+}
+
+/* Likewise beside a private one. */
 static bool is_private_super_call(const Dispute *dispute) {
     return fails_to_select(&dispute->one) && calls_super_past_a_private(dispute->scope);
 }
@@ -236,6 +241,7 @@ static const PermittedRule rules[] = {
     {"verification-error", "JVMS 5.4.1", GROUND_DEPARTURE, true, is_error_of_verification},
     {"default-conflict", "JVMS 6.5.invokeinterface", GROUND_DEPARTURE, true, is_default_conflict},
     {"hidden-default", "JVMS 5.4.6", GROUND_DEPARTURE, true, is_hidden_default},
+    {"default-past-statics", "JVMS 5.4.6", GROUND_DEPARTURE, false, is_default_past_statics},
     {"private-super-call", "JVMS 6.5.invokespecial", GROUND_DEPARTURE, false, is_private_super_call},
     {"narrowed-override", "JVMS 5.4.5", GROUND_DEPARTURE, true, is_narrowed_override},
     {"reentered-constant", "JVMS 5.4.3", GROUND_DEPARTURE, true, is_reentered_constant},

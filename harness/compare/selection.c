@@ -81,8 +81,23 @@ static unsigned find_defaults(ClassPath *path, const Namesakes *namesakes, const
 
 static bool has_private(const Namesakes *namesakes, const ClassFile *except) {
     VEC_FOREACH (each, namesakes->of_classes) {
-        if (has(each, ACC_PRIVATE) && !has(each, ACC_STATIC) &&
-            !(except && g_str_equal(each->file->name, except->name)))
+        if (has(each, ACC_PRIVATE) && !has(each, ACC_STATIC) && !g_str_equal(each->file->name, except->name))
+            return namesakes->of_interfaces.count > 0;
+    }
+    return false;
+}
+
+static bool has_uninherited(const Namesakes *namesakes) {
+    VEC_FOREACH (each, namesakes->of_classes) {
+        if (!is_inherited(each)) return namesakes->of_interfaces.count > 0;
+    }
+    return false;
+}
+
+static bool has_two_statics(const Namesakes *namesakes) {
+    for (size_t i = 1; i < namesakes->of_classes.count; i++) {
+        const CaseMethod *upper = &namesakes->of_classes.items[i], *lower = upper - 1;
+        if (has(lower, ACC_STATIC) && has(upper, ACC_STATIC) && g_str_equal(lower->file->super_name, upper->file->name))
             return namesakes->of_interfaces.count > 0;
     }
     return false;
@@ -120,7 +135,10 @@ static const CaseMethod *find_resolved(Question *question, const Namesakes *name
 
 static bool call_explains(Question *question, const char *receiver, const Use *call) {
     g_auto(Namesakes) namesakes = namesakes_of(&question->path, receiver, call);
-    if (question->shape == CALL_PAST_A_PRIVATE && !has_private(&namesakes, NULL)) return false;
+    if (question->shape == CALL_PAST_A_NAMESAKE && !has_uninherited(&namesakes)) return false;
+    if (question->shape == CALL_PAST_TWO_STATICS &&
+        (call->opcode != OP_invokeinterface || !has_two_statics(&namesakes)))
+        return false;
     if (question->shape == CALL_ACROSS_PACKAGES && !crosses_packages(&namesakes)) return false;
     const CaseMethod *resolved = find_resolved(question, &namesakes, call);
     const CaseMethod *selected = find_overrider(&namesakes, resolved);

@@ -5,8 +5,9 @@
 
 typedef enum {
     CALL_CLASHING_DEFAULTS, /* by invokeinterface */
-    CALL_PAST_A_PRIVATE,    /* of an interface's method, where a class of the receiver has a private namesake */
-    CALL_ACROSS_PACKAGES,   /* where a package-private method is below or above one of another package */
+    CALL_PAST_A_NAMESAKE,   /* of an interface's method, where a class of the receiver has a private or static one */
+    CALL_PAST_TWO_STATICS, /* by invokeinterface, where such a class and its direct superclass both have a static one */
+    CALL_ACROSS_PACKAGES,  /* where a package-private method is below or above one of another package */
 } CallShape;
 
 /* Whether the scope has a call of that shape, for which the specification gives `result`. `error` is the simple name of

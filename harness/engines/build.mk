@@ -40,7 +40,7 @@ $(ENGINES)/checked/bin/jvmdiff-java: $(call checked,$(LAUNCHER_OBJECTS)) | $(CHE
 
 # It has a plain copy of the parser, so that a fault in the checked one is met by the target and not by the mutator.
 $(MUTATOR): $(BUILD)/obj/harness/engines/mutator/exports.o $(BUILD)/obj/libtools.a
-	$(call step,LINK)$(LINK) -shared -Wl,-soname,$(@F),--as-needed $^ $(TOOL_LIBS) -o $@
+	$(call step,LINK)$(LINK) -shared -Wl,-z,nodelete,-soname,$(@F),--as-needed $^ $(TOOL_LIBS) -o $@
 
 $(ENGINES)/class.dict: $(call in_targets,dictionary) $(BUILD)/obj/libtools.a
 	$(call step,GEN)$(LINK) $^ $(TOOL_LIBS) -o $(<:.o=) && $(<:.o=) >$@
