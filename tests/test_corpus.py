@@ -9,6 +9,6 @@ def test_the_vm_conforms(jvm_case):
     jvm_case.check()
 
 
-@pytest.mark.jvmdiff("../ci/hotspot-crashes", subjects=["vm"], program=BUILD / "bin/jvmdiff")
-def test_the_vm_links_the_hierarchies_that_crash_hotspot(jvm_case):
+@pytest.mark.jvmdiff("../ci/hotspot-faults", subjects=["vm"], program=BUILD / "bin/jvmdiff")
+def test_the_vm_keeps_to_the_specification_where_hotspot_cannot_be_followed(jvm_case):
     jvm_case.check()

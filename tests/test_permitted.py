@@ -59,6 +59,17 @@ class Waits version 52:0 {
         invokestatic Method collects:"()I"; ldc class Waits; invokevirtual Method java/lang/Object.wait:"()V"; ireturn;
     }
 }
+class Chars version 49:0 {
+    static Method split:"([CI)I" stack 2 locals 2 {
+        aload_0; try t; iload 1; endtry t; caload; ireturn; catch t #0; athrow;
+    }
+    static Method whole:"([CI)I" stack 2 locals 2 {
+        aload_0; try t; iload 1; caload; endtry t; ireturn; catch t #0; athrow;
+    }
+    static Method brief:"([CI)I" stack 2 locals 2 {
+        aload_0; try t; iload_1; endtry t; caload; ireturn; catch t #0; athrow;
+    }
+}
 class Jsr version 49:0 { static Method m:"()V" stack 1 locals 1 { jsr sub; return; sub: astore_0; ret 0; } }
 class JsrLast version 49:0 { static Method m:"()V" stack 1 locals 1 { goto call; sub: pop; return; call: jsr sub; } }
 interface Left version 52:0 { public Method m:"()V" stack 0 locals 1 { return; } }
@@ -135,6 +146,9 @@ Keeps.m             IllegalMonitorStateException  -                             
 Keeps.m             IllegalMonitorStateException  -                             vm          differ
 Pairs.m             -                             IllegalMonitorStateException  other       differ
 Mixed.frees         IllegalMonitorStateException  -                             other       differ
+Chars.split         -                             NullPointerException          vm          fused-caload
+Chars.whole         -                             NullPointerException          vm          differ
+Chars.brief         -                             NullPointerException          vm          differ
 Waits.waits         -                             -                             other       late-finalizer
 Waits.waits         -                             -                             vm          differ
 Waits.waits         -                             NullPointerException          other       differ

@@ -223,6 +223,27 @@ static bool is_late_finalizer(const Dispute *dispute) {
     return false;
 }
 
+static bool throw_alike(const CaseMethod *each, uint32_t one, uint32_t other) {
+    const Code *code = each->method->code;
+    for (const ExceptionHandler *row = code->handlers; row < code->handlers + code->handler_count; row++) {
+        if ((row->start <= one && one < row->end) != (row->start <= other && other < row->end)) return false;
+    }
+    return code_line(each->file, code, one) == code_line(each->file, code, other);
+}
+
+/* HotSpot's interpreter fuses an iload with a caload, and then throws from the first. */
+static bool is_fused_caload(const Dispute *dispute) {
+    if (dispute->scope->extent != SCOPE_STEP || dispute->linked) return false;
+    VEC_FOREACH (each, dispute->scope->methods) {
+        for (Instruction last = {0}, next = {0}; next_instruction(each->method, &next); last = next) {
+            if (last.opcode == OP_iload && !last.wide && next.opcode == OP_caload &&
+                !throw_alike(each, last.offset, next.offset))
+                return true;
+        }
+    }
+    return false;
+}
+
 static bool is_math_accuracy(const Dispute *dispute) {
     return dispute->divergence && within_math_accuracy(dispute->divergence);
 }
@@ -244,6 +265,7 @@ static const PermittedRule rules[] = {
     {"default-past-statics", "JVMS 5.4.6", GROUND_DEPARTURE, false, is_default_past_statics},
     {"private-super-call", "JVMS 6.5.invokespecial", GROUND_DEPARTURE, false, is_private_super_call},
     {"narrowed-override", "JVMS 5.4.5", GROUND_DEPARTURE, true, is_narrowed_override},
+    {"fused-caload", "JVMS 2.10", GROUND_DEPARTURE, false, is_fused_caload},
     {"reentered-constant", "JVMS 5.4.3", GROUND_DEPARTURE, true, is_reentered_constant},
 };
 
