@@ -105,6 +105,8 @@ static void add_finalization(Program *program) {
 
 void add_collections(Program *program) {
     add_collector(program);
+    /* A limit probe may get the finalizer's class refused, and the wait would then run to its end. */
+    if (uses(program, FEATURE_LIMITS)) return;
     if (program->version >= 49 && allows_all(program, NEEDS(SUBCLASSES) | NEEDS(MONITORS) | NEEDS(LONGS)) &&
         CHANCE(program, 60))
         add_finalization(program);
