@@ -6,6 +6,7 @@
 #include "vm/classes/link.h"
 #include "vm/flow/verify.h"
 #include "vm/interp/translate/translate.h"
+#include "vm/jni/enter.h"
 #include "vm/vm.h"
 
 /* Declares real_NAME for a function of the VM, and watch_NAME, which the linker puts in its place (see build.mk). */
@@ -27,7 +28,6 @@ static struct {
     bool (*is_case_class)(const char *name);
     const Thread *thread; /* the one that runs a case, or NULL */
     bool steps;
-    bool is_alone; /* no other thread has work, which only a collection can give it */
     uint64_t collections, events;
     VEC(bool) was_on; /* for each watched frame */
 } watching;
@@ -63,20 +63,22 @@ void watch_classes(bool (*is_case_class)(const char *name)) {
 }
 
 void watch_begin(JNIEnv *env, bool steps) {
+    ENTER_VM(env);
+    /* A collection gives other threads work, whose edges are not to count. */
+    while (vm.scheduler.first_ready) yield_turn(thread);
     feedback_begin(false);
-    watching.thread = thread_of(env);
+    watching.thread = thread;
     watching.steps = steps;
     watching.collections = vm.heap.collections;
-    watching.is_alone = is_case_running() && !vm.scheduler.first_ready;
     watching.events = watching.was_on.count = 0;
     /* Or else the place where the scheduler looks in would depend on earlier cases. */
-    thread_of(env)->budget = INT32_MAX;
+    thread->budget = INT32_MAX;
 }
 
 bool watch_end(void) {
     feedback_end();
     watching.thread = NULL;
-    return watching.is_alone && watching.collections == vm.heap.collections;
+    return watching.collections == vm.heap.collections;
 }
 
 Class *watch_define_class(Thread *thread, const Definition *definition) {

@@ -10,8 +10,7 @@
 void watch_classes(bool (*is_case_class)(const char *name));
 
 /* A case runs between these two. With `steps` its classes run in plain mode, where each instruction's operands and
- * outcome count too, and otherwise in fast mode. watch_end returns false if a collection, or the threads that it wakes,
- * have blurred the map. */
+ * outcome count too, and otherwise in fast mode. watch_end returns false if a collection has blurred the map. */
 void watch_begin(JNIEnv *env, bool steps);
 bool watch_end(void);
 
