@@ -30,11 +30,19 @@ const Node *pick_special_target(Tangle *tangle, const Node *node) {
     return NULL;
 }
 
+/* In a lineage the first interface mostly comes in at the top and the second further down, past what is in its way. */
+static int percent_implementing(const Tangle *tangle, const Node *node, const Node *interface) {
+    if (is_interface(node->type)) return 35;
+    if (!tangle->is_lineage) return 60;
+    bool is_top = is_interface(node[-1].type), is_first = interface == tangle->nodes + 1;
+    return is_first ? is_top ? 70 : 15 : is_top || is_interface(node[-2].type) ? 15 : 60;
+}
+
 static void choose_supertypes(Tangle *tangle, Node *node) {
     for (Node *other = node - 1; other > tangle->nodes; other--) {
         if (!(other->klass->access & ACC_PUBLIC) && !share_package(node, other)) continue;
         if (is_interface(other->type)) {
-            if (!CHANCE(tangle, is_interface(node->type) || tangle->is_lineage ? 35 : 60)) continue;
+            if (!CHANCE(tangle, percent_implementing(tangle, node, other))) continue;
             size_t place = (size_t)BETWEEN(tangle, 0, (int)node->klass->interfaces.count);
             LIST_INSERT(tangle->program->arena, node->klass->interfaces, place, other->klass->name);
         } else {
@@ -86,6 +94,7 @@ static uint16_t pick_method_flags(Tangle *tangle, const Node *node) {
                                             ACC_PRIVATE};
     static const uint16_t modifiers[] = {ACC_STATIC, ACC_STATIC, ACC_ABSTRACT, ACC_ABSTRACT,
                                          ACC_FINAL,  ACC_FINAL,  ACC_NATIVE};
+    if (tangle->is_lineage && node == tangle->nodes + 1 && CHANCE(tangle, 40)) return ACC_PUBLIC | ACC_ABSTRACT;
     if (is_interface(node->type))
         return node->klass->major_version >= DEFAULT_METHODS_VERSION ? PICK(tangle, in_interface)
                                                                      : ACC_PUBLIC | ACC_ABSTRACT;
@@ -200,7 +209,7 @@ static void start_tangle(Program *program, Tangle *tangle) {
 void add_lineage(Program *program, Tangle *tangle) {
     start_tangle(program, tangle);
     tangle->is_lineage = true;
-    for (int left = BETWEEN(program, 1, 2); left > 0; left--) {
+    for (int left = CHANCE(program, 75) ? 2 : 1; left > 0; left--) {
         Node *node = add_node(tangle, true);
         declare_method(tangle, node);
         /* HotSpot settles what a class inherits in another way once any interface has code. */

@@ -212,6 +212,8 @@ static void obstructed_selection(Program *program, Builder *code) { add_selectio
 static void blind_assignment(Program *program, Builder *code) { add_blind_assignment(program); }
 static void blind_subroutines(Program *program, Builder *code) { add_blind_subroutines(program); }
 
+static void exact_math(Program *program, Builder *code) { add_exact_math(program); }
+
 /* JVMs test for the first few superclasses in another way than for the rest. The result has a bit for each test. */
 static void deep_hierarchy(Program *program, Builder *code) {
     enum { DEEPEST = 11 };
@@ -345,9 +347,10 @@ static const struct {
     {"method-parameters", 0, method_parameters, 1},
     {"unverified-use", NEEDS(HIERARCHIES), unverified_use, 2},
     {"unverifiable-peer", NEEDS(HIERARCHIES) | NEEDS(ARRAYS), unverifiable_peer, 1},
-    {"obstructed-selection", NEEDS(HIERARCHIES) | NEEDS(INTERFACES), obstructed_selection, 8},
+    {"obstructed-selection", NEEDS(HIERARCHIES) | NEEDS(INTERFACES), obstructed_selection, 14},
     {"blind-assignment", NEEDS(ARRAYS) | NEEDS(STATICS) | NEEDS(BRANCHES), blind_assignment, 12},
     {"blind-subroutines", NEEDS(SUBROUTINES) | NEEDS(BRANCHES) | NEEDS(LONGS) | NEEDS(FLOATS), blind_subroutines, 24},
+    {"exact-math", NEEDS(FLOATS) | NEEDS(LIBRARY), exact_math, 2},
     {"deep-hierarchy", NEEDS(SUBCLASSES), deep_hierarchy, 1},
     {"finalizer", NEEDS(SUBCLASSES), finalizer, 1},
     {"endless-recursion", NEEDS(OBJECTS) | NEEDS(CALLS) | NEEDS(EXCEPTIONS) | NEEDS(LIBRARY), endless_recursion, 1},

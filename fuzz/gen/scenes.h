@@ -7,6 +7,7 @@
 /* Has the case's loader load the classes of intrinsics, as a JVM may wait for before it takes a call for one. */
 void add_library_warm_up(Program *program);
 void add_idiom_methods(Program *program);
+void add_exact_math(Program *program);
 void add_collections(Program *program);
 void add_loaders(Program *program);
 void add_linkage_probes(Program *program);

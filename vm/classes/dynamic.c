@@ -41,12 +41,12 @@ static Handle resolve_type(Thread *thread, Class *klass, const char *descriptor)
 
 /* The class library would report these failures under other names. It does check access to fields. */
 static bool resolve_handle_target(Thread *thread, Class *klass, Constant entry, Class *owner) {
-    if (!link_class(thread, owner)) return false;
-    MemberRef member = pool_member(klass->file, entry.second);
     ReferenceKind kind = entry.first;
+    if ((kind > REF_putStatic && !check_method_tag(thread, klass, entry.second)) || !link_class(thread, owner))
+        return false;
+    MemberRef member = pool_member(klass->file, entry.second);
     MemberRequest request = {klass, owner, member.name, member.descriptor, .skip_access = kind <= REF_putStatic};
     if (kind <= REF_putStatic) return resolve_field(thread, &request);
-    if (!check_method_tag(thread, klass, entry.second)) return false;
     resolve_handle_method(thread, request, kind);
     return !thread->exception;
 }

@@ -17,7 +17,7 @@ Leaf *find_leaf(const Method *method, bool plain) {
     for (size_t i = 0; method->owner->loader == &vm.classes.boot && i < COUNT_OF(classes); i++) {
         if (classes[i].length != length || strcmp(classes[i].name, method->owner->name) != 0) continue;
         /* The inexact leaves round otherwise than the bytecode, and a result must not depend on the mode. */
-        if (classes[i].entries == inexact_leaves ? vm.options.strict_math : plain && info->code) continue;
+        if (classes[i].entries != inexact_leaves && plain && info->code) continue;
         for (const LeafEntry *entry = classes[i].entries; entry->name; entry++)
             if (strcmp(entry->name, info->name) == 0 &&
                 strncmp(entry->descriptor, info->descriptor, strlen(entry->descriptor)) == 0)

@@ -4,14 +4,18 @@
 #include <math.h>
 
 /* Math may be off by one unit in the last place, where StrictMath may not. The C library is within that. */
+#define GIVE_INEXACT(value) (vm.options.strict_math ? DECLINED : give_double(value))
+#define NEAR_LIBM(function)                                                                                            \
+    LEAF(math_##function) { return GIVE_INEXACT(function(arguments[0].d)); }
+NEAR_LIBM(sin)
+NEAR_LIBM(cos)
+NEAR_LIBM(tan)
+NEAR_LIBM(exp)
+NEAR_LIBM(log)
+NEAR_LIBM(log10)
+
 #define FROM_LIBM(function)                                                                                            \
     LEAF(math_##function) { return give_double(function(arguments[0].d)); }
-FROM_LIBM(sin)
-FROM_LIBM(cos)
-FROM_LIBM(tan)
-FROM_LIBM(exp)
-FROM_LIBM(log)
-FROM_LIBM(log10)
 FROM_LIBM(floor)
 FROM_LIBM(ceil)
 FROM_LIBM(rint)
@@ -22,7 +26,7 @@ LEAF(math_pow) {
     double base = arguments[0].d, exponent = arguments[2].d;
     if (exponent == 0) return give_double(1);
     if (exponent == 2) return give_double(base * base);
-    return give_double(fabs(base) == 1 && !isfinite(exponent) ? NAN : pow(base, exponent));
+    return fabs(base) == 1 && !isfinite(exponent) ? give_double(NAN) : GIVE_INEXACT(pow(base, exponent));
 }
 
 LEAF(math_fma) { return give_double(fma(arguments[0].d, arguments[2].d, arguments[4].d)); }
