@@ -309,6 +309,18 @@ static void odd_initialiser(Program *program, Builder *code) {
     emit(&initialiser, OP_return);
 }
 
+/* The driver asks a class that has failed for its constructors, which loads the types of their parameters. */
+static void missing_parameter_type(Program *program, Builder *code) {
+    ClassModel *klass = add_class(program, "", ACC_SUPER, NULL)->klass;
+    const char *descriptor = CHANCE(program, 50) ? "(L" MISSING_CLASS ";)V" : "(I[L" MISSING_CLASS ";)V";
+    for (int i = 0; i < 2; i++) {
+        Builder failing =
+            add_plain_method(program, klass, i ? ACC_STATIC : 0, i ? "<clinit>" : "<init>", i ? "()V" : descriptor);
+        emit(&failing, OP_aconst_null);
+        emit(&failing, OP_athrow);
+    }
+}
+
 /* The class is resolved only when the search for a handler comes to it. */
 static void inaccessible_catch_type(Program *program, Builder *code) {
     const Type *caught = add_class(program, "p/", CHANCE(program, 25) ? ACC_PUBLIC : 0, NULL);
@@ -357,6 +369,7 @@ static const struct {
     {"final-ancestor", NEEDS(SUBCLASSES), final_ancestor, 1},
     {"store-before-super", NEEDS(OBJECTS), store_before_super, 1},
     {"odd-initialiser", NEEDS(STATICS), odd_initialiser, 1},
+    {"missing-parameter-type", NEEDS(STATICS) | NEEDS(EXCEPTIONS), missing_parameter_type, 1},
     {"inaccessible-catch-type", NEEDS(PACKAGES) | NEEDS(EXCEPTIONS), inaccessible_catch_type, 1},
 };
 

@@ -65,8 +65,10 @@ final class Values {
         }
     }
 
+    /** The runner's class loader stands in for the JDK's. */
     private static boolean isLibraryName(String name) {
-        return name.startsWith("java.") || name.startsWith("jdk.") || name.startsWith("sun.");
+        return name.startsWith("java.") || name.startsWith("jdk.") || name.startsWith("sun.")
+                || name.equals("jvmdiff.CaseLoader");
     }
 
     static boolean isFromJdk(Class<?> type) {
