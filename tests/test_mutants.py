@@ -133,3 +133,12 @@ def test_a_bad_corpus_gets_one_line(jvmdiff, tmp_path, name, message):
     command = [jvmdiff, "fuzz", "--subject", "hotspot", "--corpus", tmp_path / name, "--out", tmp_path / "out"]
     ran = subprocess.run(command, capture_output=True, text=True)
     assert ran.returncode == 2 and message in ran.stderr and ran.stderr.count("\n") == 1
+
+
+def test_an_error_that_comes_through_the_runners_loader_is_placed_in_the_case(build, assemble, tmp_path):
+    (tmp_path / "T0.jasm").write_text(
+        'public class T0 version 52:0 { public static Method run:"()V" stack 1 locals 0 { new class T1; return; } }'
+        "class T1 extends TAbsent version 52:0 { }"
+    )
+    (report,) = run_mutants(build, assemble(tmp_path / "T0.jasm", out=tmp_path / "classes"))
+    assert "throws java.lang.NoClassDefFoundError at T0.run" in report["observed"]
