@@ -141,6 +141,9 @@ static void bad_dead_code(Program *program, Builder *code) {
         {{OP_pop, OP_iconst_0, OP_ireturn}},
         {{OPCODE_COUNT, OP_iconst_0, OP_ireturn}},
         {{OP_nop, OP_iconst_0, OP_ireturn}},
+        {{OP_nop, OP_sipush, OP_nop}},
+        {{OP_nop, OP_nop, OP_newarray}},
+        {{OP_nop, OP_iinc, OP_nop}},
     };
     pin(code, 1, 1);
     emit_return_of(code, 1);
