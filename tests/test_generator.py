@@ -11,6 +11,7 @@ from conftest import ROOT, built
 OPCODES = re.findall(r"^OPCODE\((\w+),", (ROOT / "vm/classfile/opcodes.def").read_text(), re.M)
 WIDE_FORMS = [f"wide {kind}{action}" for kind in "ilfda" for action in ("load", "store")] + ["wide iinc", "wide ret"]
 FEATURES = re.findall(r'^FEATURE\(\w+,\s*"([^"]+)"', (ROOT / "fuzz/gen/features.def").read_text(), re.M)
+INEXACT_MATH = {"sin", "cos", "tan", "exp", "log", "log10", "pow"}
 
 
 def survey(count, *jvms, mode="cases", first=0, version=0, without=""):
@@ -47,7 +48,8 @@ def test_a_thousand_cases_hold_every_opcode_and_wide_form(first):
     cases = survey(1000, first=first)
     assert {name for case in cases for name in case["opcodes"]} == {*OPCODES, *WIDE_FORMS}
     assert {case["version"] for case in cases} == set(range(45, 62))
-    assert not [case["unlisted"] for case in cases if case["unlisted"]]
+    for case in cases:
+        assert set(case["unlisted"]) <= (INEXACT_MATH if case["change"] == "exact-math" else set()), case["seed"]
 
 
 def test_valid_cases_link_end_and_mostly_return_on_hotspot():
@@ -173,6 +175,7 @@ def test_compilers_agree_with_the_interpreter():
 
 
 def test_zero_differs_only_in_who_catches_a_return_with_a_monitor_held():
-    cases = survey(2000, "hotspot", "hotspot:zero")
+    # Zero also fails to narrow what a getter returns, which the corpus shows.
+    cases = survey(2000, "hotspot", "hotspot:zero", without="narrowing")
     pairs = {(ours, zero) for case in cases for ours, zero in zip(lines(case), lines(case, 1)) if ours != zero}
     assert pairs and all("IllegalMonitorStateException" in zero for _, zero in pairs)

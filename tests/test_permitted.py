@@ -27,6 +27,10 @@ class FailsBothWays version 50:0 {
     static Method a:"()V" stack 0 locals 0 { goto end; end: return; }
     static Method b:"(LMissing;)LSound;" stack 1 locals 1 { aload_0; areturn; }
 }
+class ArrayAsMissing version 50:0 {
+    static Method a:"()V" stack 0 locals 0 { goto end; end: return; }
+    static Method b:"([LSound;)LMissing;" stack 1 locals 1 { aload_0; areturn; }
+}
 class BelowNoFrames extends NoFrames version 52:0 { }
 class OldInitialiser version 50:0 { Method "<clinit>":"()V" stack 0 locals 1 { return; } }
 class FewLocals version 52:0 { static Method m:"(J)V" stack 0 locals 1 { return; } }
@@ -129,6 +133,8 @@ TwoDefects          VerifyError                   -                             
 OneDefect           VerifyError                   NoClassDefFoundError          other       differ
 FailsOver           NoClassDefFoundError          -                             vm          verification-order
 FailsOver           ClassFormatError              -                             vm          differ
+ArrayAsMissing      NoClassDefFoundError          VerifyError                   vm          verification-order
+ArrayAsMissing      NoClassDefFoundError          -                             vm          differ
 FailsBothWays       NoClassDefFoundError          -                             vm          differ
 TwoDefects          NoClassDefFoundError          -                             vm          differ
 NoFrames            NoClassDefFoundError          -                             vm          differ

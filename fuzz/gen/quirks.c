@@ -365,7 +365,7 @@ static const struct {
     {"obstructed-selection", NEEDS(HIERARCHIES) | NEEDS(INTERFACES), obstructed_selection, 14},
     {"blind-assignment", NEEDS(ARRAYS) | NEEDS(STATICS) | NEEDS(BRANCHES), blind_assignment, 12},
     {"blind-subroutines", NEEDS(SUBROUTINES) | NEEDS(BRANCHES) | NEEDS(LONGS) | NEEDS(FLOATS), blind_subroutines, 24},
-    {"exact-math", NEEDS(FLOATS) | NEEDS(LIBRARY), exact_math, 2},
+    {"exact-math", NEEDS(LONGS) | NEEDS(FLOATS) | NEEDS(LIBRARY), exact_math, 2},
     {"deep-hierarchy", NEEDS(SUBCLASSES), deep_hierarchy, 1},
     {"finalizer", NEEDS(SUBCLASSES), finalizer, 1},
     {"endless-recursion", NEEDS(OBJECTS) | NEEDS(CALLS) | NEEDS(EXCEPTIONS) | NEEDS(LIBRARY), endless_recursion, 1},

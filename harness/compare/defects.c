@@ -130,23 +130,27 @@ const char *limit_at_fault(const Case *classes, const char *name) {
     return NULL;
 }
 
+typedef struct {
+    const char *of_checking, *of_inference;
+} Race;
+
 /* Whether a class of version 50 passes the test, which also gets the case with that class unable to fail over. */
-static bool any_failover_class(const Case *classes, GHashTable *among, const char *error,
+static bool any_failover_class(const Case *classes, GHashTable *among, const Race *race,
                                bool (*test)(const Case *classes, const Case *newer, const char *name,
-                                            const char *error)) {
+                                            const Race *race)) {
     Case newer = case_copy(classes);
     bool found = false;
     VEC_FOREACH (member, newer.classes) {
         const uint8_t *version = member->bytes.data + MAJOR_VERSION_AT;
         if (found || member->bytes.length < MAJOR_VERSION_AT + 2 || read_u2(version) != FAILOVER_VERSION) continue;
         put_u2(version, FAILOVER_VERSION + 1);
-        found = is_among(among, member->name) && test(classes, &newer, member->name, error);
+        found = is_among(among, member->name) && test(classes, &newer, member->name, race);
     }
     case_free(&newer);
     return found;
 }
 
-static bool needs_failover(const Case *classes, const Case *newer, const char *name, const char *error) {
+static bool needs_failover(const Case *classes, const Case *newer, const char *name, const Race *race) {
     ClassError defect;
     return class_defect(newer, name, &defect) && is_verifiers(&defect) && !class_defect(classes, name, &defect);
 }
@@ -155,24 +159,25 @@ bool relies_on_failover(const Case *classes, GHashTable *among) {
     return any_failover_class(classes, among, NULL, needs_failover);
 }
 
-static bool passes_inference(const Case *classes, const char *name) {
+/* `error` is a simple name, or "" for none. */
+static bool inference_gives(const Case *classes, const char *name, const char *error) {
     Case older = case_copy(classes);
     put_u2(case_find(&older, name)->bytes.data + MAJOR_VERSION_AT, FAILOVER_VERSION - 1);
-    ClassError ignored;
-    bool passes = !class_defect(&older, name, &ignored);
+    ClassError defect;
+    bool gives = g_str_equal(class_defect(&older, name, &defect) ? strrchr(defect.exception, '/') + 1 : "", error);
     case_free(&older);
-    return passes;
+    return gives;
 }
 
-static bool races_failover(const Case *classes, const Case *newer, const char *name, const char *error) {
+static bool races_failover(const Case *classes, const Case *newer, const char *name, const Race *race) {
     ClassPath path = class_path_of_case(newer);
     ClassError defect;
     PathClass *klass = class_path_load(&path, name, &defect);
-    bool races = klass && has_two_such_methods(newer, class_path_file(klass), error, "VerifyError");
+    bool races = klass && has_two_such_methods(newer, class_path_file(klass), race->of_checking, "VerifyError");
     class_path_free(&path);
-    return races && passes_inference(classes, name);
+    return races && inference_gives(classes, name, race->of_inference);
 }
 
-bool may_fail_over_before(const Case *classes, GHashTable *among, const char *error) {
-    return any_failover_class(classes, among, error, races_failover);
+bool may_fail_over_before(const Case *classes, GHashTable *among, const char *error, const char *other) {
+    return any_failover_class(classes, among, &(Race){error, other}, races_failover);
 }

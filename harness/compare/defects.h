@@ -33,5 +33,5 @@ const char *limit_at_fault(const Case *classes, const char *name);
 bool relies_on_failover(const Case *classes, GHashTable *among);
 
 /* Whether a class of version 50 has a method that may fail type checking with this error, and another that fails over
- * to type inference, which the whole class passes. */
-bool may_fail_over_before(const Case *classes, GHashTable *among, const char *error);
+ * to type inference, which gives the other error for the whole class, or none if that is "". */
+bool may_fail_over_before(const Case *classes, GHashTable *among, const char *error, const char *other);
