@@ -64,8 +64,9 @@ static bool contain_class(Arena *arena, Case *test_case, CaseClass *member, bool
         changed |= fuel_code(arena, (*method)->code);
         *uses_fuel = *uses_fuel || code_uses_fuel((*method)->code);
     }
-    if (!changed) remember_harmless(member->bytes, *uses_fuel);
-    return !changed || rewrite(test_case, member, klass);
+    if (changed && !rewrite(test_case, member, klass)) return false;
+    remember_harmless(member->bytes, *uses_fuel);
+    return true;
 }
 
 bool case_contain(Case *test_case) {

@@ -1,4 +1,4 @@
-/* The class files that containment has lately passed as they were. A mutant shares most of its classes with its parent,
+/* The class files that containment has lately passed or made. A mutant shares most of its classes with its parent,
  * and a fuzz target gets what the mutator has just contained. Any number of threads may call these. */
 #pragma once
 

@@ -2,10 +2,15 @@
  * from the jar, and prints a line of JSON for each: the last change, and what HotSpot observed on two runs.
  * mutants CASE...: does the same for cases that are only contained. */
 #include "fuzz/mutate/contain.h"
+#include "fuzz/mutate/harmless.h"
 #include "fuzz/mutate/mutate.h"
 #include "oracle/load/gather.h"
 #include "oracle/load/load.h"
 #include "tests/native/one_jvm.h"
+
+/* These take the place of the real ones, so that containing a case again really looks at it. */
+void remember_harmless(Bytes file, bool uses_fuel) {}
+bool recall_harmless(Bytes file, bool *uses_fuel) { return false; }
 
 static void report(Executor *executor, Case *test_case, const char *change) {
     json_t *line = json_pack("{ss sb}", "change", change, "contained", case_contain(test_case));

@@ -36,6 +36,7 @@ static Method *find_overrider(const Class *receiver, Method *resolved) {
             return method;
         VEC_PUSH(methods, method);
     }
+    if (!methods.count) return resolved;
     VEC_PUSH(methods, resolved);
     Method *selected = last_overrider(methods.items, methods.count);
     VEC_FREE(methods);
