@@ -114,7 +114,7 @@ static bool library_statement(Body *body) {
 static bool library_value(Body *body, const Type *type) {
     for (int attempt = 0; attempt < 12; attempt++) {
         const LibraryMember *member = pick_member(body);
-        if (*descriptor_result(member->descriptor) != type->letter || !is_usable(body->program, member)) continue;
+        if (!is_usable(body->program, member) || *descriptor_result(member->descriptor) != type->letter) continue;
         if (*member->arguments == '!') continue;
         emit_library_call(body, member, type);
         return true;
