@@ -108,7 +108,9 @@ def copy_of_night(tmp_path_factory, target):
     with open(night.with_suffix(".lock"), "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (night / "summary.json").exists():
-            hunt(night, THREE_FAULTS)
+            # It runs to its end, so that how often each fault is met does not depend on the machine's speed.
+            options = ["--cases", 300, "--seed", 1, "--jobs", 1, "--subject", faulty(*THREE_FAULTS), "--out", night]
+            finish(start("fuzz", *options), 1)
     return shutil.copytree(night, target)
 
 
