@@ -75,7 +75,7 @@ def faulty_jvmdiff(root, build, engines, tmp_path_factory):
 
 def test_a_memory_fault_gets_one_small_finding_and_one_id_from_every_engine(faulty_jvmdiff, tmp_path):
     ids = set()
-    for engine, cases in [("gen", "20000"), ("libfuzzer", "400"), ("afl", "400")]:
+    for engine, cases in [("gen", "30000"), ("libfuzzer", "4000"), ("afl", "4000")]:
         status, summary, findings = fuzz(faulty_jvmdiff, tmp_path / engine, engine, "--cases", cases)
         assert status == 1 and summary["cases"] >= int(cases)
         assert [(f["verdict"], f["signature"]) for f in findings] == [("crash", f"crash: {PLANTED_IN}")], engine
