@@ -1,7 +1,7 @@
 # The VM is a library that the JDK's launcher loads. jvmdiff-java finds it at ../lib/jvmdiff from its own folder.
 LAUNCHER_OBJECTS := $(addprefix $(BUILD)/obj/vm/,launch/main.o launch/sanitizers.o base/memory.o)
 VM_OBJECTS := $(filter-out %/launch/main.o %/launch/sanitizers.o,$(call objects,vm))
-VM_LIBS := -lffi -lxxhash -lm -pthread
+VM_LIBS := -lffi -lisal -lxxhash -lm -pthread
 # Threads may end after a dlclose, and then still run its code.
 VM_EXPORTS := -Wl,-z,nodelete,-soname,libjvm.so,--version-script=vm/launch/exports.map
 

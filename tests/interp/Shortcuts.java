@@ -1,4 +1,5 @@
 import java.util.*;
+import java.util.zip.*;
 
 /** Runs each shortcut of the fast mode on all pairs or triples of hard values, and prints a digest of what happened. */
 public class Shortcuts {
@@ -57,6 +58,13 @@ public class Shortcuts {
         show("float", REALS, REALS, ONCE, (a, b, c) -> all(Math.min(a.floatValue(), b.floatValue()), Math.max(a.floatValue(), b.floatValue()),
                 Math.abs(a.floatValue()), Float.floatToRawIntBits(a.floatValue()) + 1));
         show("rounding", REALS, ONCE, ONCE, (a, b, c) -> all(Math.abs(a), Math.sqrt(a), Math.floor(a), Math.ceil(a), Math.rint(a), Double.doubleToRawLongBits(a)));
+        Random random = new Random(1);
+        Double[] mixed = random.doubles(60).map(each -> Math.scalb(each - 0.5, random.nextInt(64))).boxed().toArray(Double[]::new);
+        Double[] scales = {1.0, Double.MIN_NORMAL / 0x1p30, 0x1p950};
+        for (Double[] reals : List.of(REALS, mixed)) {
+            show("remainder", reals, reals, scales, (a, b, c) -> all(a * c % (b * c), a.floatValue() % b.floatValue(),
+                    Math.nextDown(Math.rint(a) * b * c) % (b * c), Math.rint(a) * b % b));
+        }
         // These may differ in the last place, which a float does not keep.
         show("functions", REALS, REALS, ONCE, (a, b, c) -> all((float) Math.pow(a, b), (float) Math.sin(a), (float) Math.cos(a), (float) Math.tan(a),
                 (float) Math.exp(a), (float) Math.log(a), (float) Math.log10(a)));
@@ -99,6 +107,26 @@ public class Shortcuts {
             byte[] bytes = new byte[a & 63], others = new byte[70];
             right[b & 31] = others[b & 63] = 1;
             return all(Arrays.mismatch(left, right), Arrays.mismatch(bytes, others), Arrays.equals(bytes, bytes.clone()));
+        });
+        show("arraycopy", THINGS, INDEXES, INDEXES, (a, b, c) -> {
+            Object[] targets = {new Integer[] {7, 7, 7}, new String[] {"x", "y", "z"}, new Comparable<?>[3], new int[3], new int[3][], "text"};
+            List<Object> results = new ArrayList<>(List.of(targets));
+            for (Object target : targets) {
+                try {
+                    System.arraycopy(a, b, target, 1, c / 2 + 1);
+                } catch (RuntimeException e) {
+                    results.add(e);
+                }
+            }
+            return results.toArray();
+        });
+        byte[] noise = new byte[70_000];
+        new Random(2).nextBytes(noise);
+        Integer[] lengths = {-1, 0, 1, 7, 15, 16, 33, 255, 256, 1000, 5553, 69_995, 70_000, Integer.MAX_VALUE};
+        show("checksums", new Checksum[] {new CRC32(), new CRC32C(), new Adler32()}, INDEXES, lengths, (a, b, c) -> {
+            a.update(b - 3);
+            a.update(noise, b, c);
+            return a.getValue();
         });
         show("reflect", CLASSES, INDEXES, ONCE, (a, b, c) -> named(java.lang.reflect.Array.newInstance(a, b % 9)));
         show("getLength", THINGS, ONCE, ONCE, (a, b, c) -> java.lang.reflect.Array.getLength(a));

@@ -60,16 +60,9 @@ static void refuse_element(Thread *thread, const Class *source, const Class *tar
 void array_copy(Thread *thread, Object *from, int32_t from_index, Object *to, int32_t to_index, int32_t count) {
     if (try_array_copy(from, from_index, to, to_index, count)) return;
     if (!check_kinds(thread, from, to) || !check_ranges(thread, from, from_index, to, to_index, count)) return;
-    /* What is left is two distinct arrays of references, where each element needs a check. */
-    const Class *target = to->klass->component;
-    for (int32_t i = 0; i < count; i++) {
-        Object *element = ELEMENTS(Object *, from)[from_index + i];
-        if (element && !is_subtype(element->klass, target)) {
-            refuse_element(thread, from->klass->component, target);
-            return;
-        }
-        set_element(to, to_index + i, element);
-    }
+    /* What is left is two arrays of references and an element that does not fit. Those before it are copied. */
+    while (try_array_copy(from, from_index++, to, to_index++, 1)) continue;
+    refuse_element(thread, from->klass->component, to->klass->component);
 }
 
 JVM_FUNCTION(void, JVM_ArrayCopy, JNIEnv *env, jclass system, jobject from, jint from_index, jobject to, jint to_index,

@@ -56,8 +56,14 @@ INLINE Value compare_reals(double a, double b, int32_t unordered) {
     return of_int(a < b ? -1 : a > b ? 1 : a == b ? 0 : unordered);
 }
 
-/* The result is exact in any precision, and this one is an instruction on x86, where fmod is a loop over the bits. */
-INLINE double remainder_of(double a, double b) { return (double)fmodl(a, b); }
+/* The result is exact in any precision. A quotient that a double can count to is right or one too large, and either way
+ * fma does not round. For the rest, fmodl is an instruction on x86, where fmod is a loop over the bits. */
+INLINE double remainder_of(double a, double b) {
+    double dividend = fabs(a), divisor = fabs(b), quotient = dividend / divisor;
+    if (UNLIKELY(!(quotient < 0x1p53) || isinf(divisor))) return (double)fmodl(a, b);
+    double rest = fma(-(double)(int64_t)quotient, divisor, dividend);
+    return copysign(rest < 0 ? rest + divisor : rest, a);
+}
 
 /* Math.min and max: NaN wins, and -0.0 is less than 0.0. */
 #define EXTREME(a, b, beats, negative)                                                                                 \
