@@ -1,7 +1,6 @@
 #include "fuzz/class_path.h"
 
 #include "vm/base/jdk.h"
-#include "vm/flow/verify.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -109,12 +108,16 @@ void class_path_hierarchy(const PathClass *klass, PathHierarchy *hierarchy) {
     hierarchy->base = (Hierarchy){klass, load_for_verifier, file_of, super_of, interface_of, same_runtime_package};
 }
 
+/* Returns false. */
+static bool explain_failure(const PathHierarchy *hierarchy, ClassError *error) {
+    if (!error->exception) *error = hierarchy->load_error;
+    return false;
+}
+
 static bool verify(PathClass *klass, ClassError *error) {
     PathHierarchy hierarchy;
     class_path_hierarchy(klass, &hierarchy);
-    if (verify_class(&hierarchy.base, error)) return true;
-    if (!error->exception) *error = hierarchy.load_error;
-    return false;
+    return verify_class(&hierarchy.base, error) || explain_failure(&hierarchy, error);
 }
 
 bool class_path_link(PathClass *klass, ClassError *error) {
@@ -126,15 +129,10 @@ bool class_path_link(PathClass *klass, ClassError *error) {
     return klass->state == LINKED;
 }
 
-bool class_path_verify_method(PathClass *klass, uint32_t index, ClassError *error) {
-    const ClassFile *whole = klass->file;
-    ClassFile part = *whole;
-    part.methods += index;
-    part.method_count = 1;
-    klass->file = &part;
-    bool valid = verify(klass, error);
-    klass->file = whole;
-    return valid;
+bool class_path_verify_method(PathClass *klass, uint32_t index, FlowMode mode, ClassError *error) {
+    PathHierarchy hierarchy;
+    class_path_hierarchy(klass, &hierarchy);
+    return verify_one_method(&hierarchy.base, index, mode, error) || explain_failure(&hierarchy, error);
 }
 
 void class_path_free(ClassPath *path) {

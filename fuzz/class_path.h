@@ -6,7 +6,7 @@
 #include "fuzz/model/case.h"
 #include "vm/base/map.h"
 #include "vm/classfile/image.h"
-#include "vm/flow/hierarchy.h"
+#include "vm/flow/verify.h"
 
 typedef struct ClassPath {
     struct ClassPath *parent;
@@ -36,8 +36,8 @@ PathClass *class_path_load(ClassPath *path, const char *name, ClassError *error)
 /* Verifies the supertypes of a class, and then the class. */
 bool class_path_link(PathClass *klass, ClassError *error);
 
-/* Verifies one method of a class, whatever its other methods and its supertypes hold. */
-bool class_path_verify_method(PathClass *klass, uint32_t index, ClassError *error);
+/* Verifies one method of a class with one verifier, whatever its other methods and its supertypes hold. */
+bool class_path_verify_method(PathClass *klass, uint32_t index, FlowMode mode, ClassError *error);
 
 const ClassFile *class_path_file(const PathClass *klass);
 

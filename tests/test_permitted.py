@@ -31,6 +31,14 @@ class ArrayAsMissing version 50:0 {
     static Method a:"()V" stack 0 locals 0 { goto end; end: return; }
     static Method b:"([LSound;)LMissing;" stack 1 locals 1 { aload_0; areturn; }
 }
+class InferredTwice version 50:0 {
+    static Method a:"()V" stack 1 locals 0 { pop; return; }
+    static Method b:"(LMissing;)Ljava/lang/Object;" stack 1 locals 1 {
+        aload_0; ifnull other; aload_0; goto end;
+        other: stack_frame_type same; ldc "";
+        end: stack_frame_type stack1; stack_map class java/lang/Object; areturn;
+    }
+}
 class BelowNoFrames extends NoFrames version 52:0 { }
 class OldInitialiser version 50:0 { Method "<clinit>":"()V" stack 0 locals 1 { return; } }
 class FewLocals version 52:0 { static Method m:"(J)V" stack 0 locals 1 { return; } }
@@ -136,6 +144,9 @@ FailsOver           ClassFormatError              -                             
 ArrayAsMissing      NoClassDefFoundError          VerifyError                   vm          verification-order
 ArrayAsMissing      NoClassDefFoundError          -                             vm          differ
 FailsBothWays       NoClassDefFoundError          -                             vm          differ
+InferredTwice       NoClassDefFoundError          VerifyError                   vm          verification-order
+InferredTwice       NoClassDefFoundError          -                             vm          differ
+InferredTwice       VerifyError                   -                             vm          differ
 TwoDefects          NoClassDefFoundError          -                             vm          differ
 NoFrames            NoClassDefFoundError          -                             vm          differ
 New                 -                             UnsupportedClassVersionError  older       newer-version

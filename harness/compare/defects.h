@@ -3,6 +3,7 @@
 
 #include "fuzz/model/case.h"
 #include "vm/classfile/classfile.h"
+#include "vm/flow/rules.h"
 
 #include <glib.h>
 
@@ -19,19 +20,17 @@ static inline bool is_among(GHashTable *among, const char *name) {
 /* As class_defect, for the first class that has a defect that `counts`, or any if that is NULL. */
 bool first_defect(const Case *classes, GHashTable *among, bool (*counts)(const ClassError *defect), ClassError *defect);
 
+/* Every class below this one would climb the same supertypes again, so a search ends here. */
+bool is_too_deep(const ClassError *defect);
+
+/* NULL if the defect is not one that a verifier has found. */
+const VerifyRuleInfo *broken_verify_rule(const ClassError *defect);
+
 /* Whether the specification has verification find it, and not format checking or the rest of linking. */
 bool is_verifiers(const ClassError *defect);
-
-/* Whether one class has a method that may fail verification with the first error, and another with the second.
- * The errors go by their simple names. */
-bool fails_verification_both_ways(const Case *classes, GHashTable *among, const char *first, const char *second);
 
 /* "max_stack" or "max_locals" if the class would be sound with more of it, and otherwise NULL. */
 const char *limit_at_fault(const Case *classes, const char *name);
 
 /* Whether a class of version 50 links by type inference alone. */
 bool relies_on_failover(const Case *classes, GHashTable *among);
-
-/* Whether a class of version 50 has a method that may fail type checking with this error, and another that fails over
- * to type inference, which gives the other error for the whole class, or none if that is "". */
-bool may_fail_over_before(const Case *classes, GHashTable *among, const char *error, const char *other);

@@ -4,6 +4,7 @@
 #include "harness/compare/defects.h"
 #include "harness/compare/lineage.h"
 #include "harness/compare/locking.h"
+#include "harness/compare/order.h"
 #include "harness/compare/selection.h"
 
 enum { MAJOR_VERSION_AT = 6, FIRST_VERSION_WITH_FIXED_FINALS = 53 };
@@ -36,11 +37,7 @@ static bool may_be_about_linking(const Dispute *dispute) { return dispute->linke
 /* HotSpot takes a class's methods in the order of their names' addresses. */
 static bool is_verification_order(const Dispute *dispute) {
     if (!raises_an_error(&dispute->one) || raises(&dispute->one, dispute->other.error)) return false;
-    if (*dispute->other.error &&
-        fails_verification_both_ways(dispute->classes, dispute->linked, dispute->one.error, dispute->other.error))
-        return true;
-    return !raises(&dispute->one, "VerifyError") &&
-           may_fail_over_before(dispute->classes, dispute->linked, dispute->one.error, dispute->other.error);
+    return depends_on_method_order(dispute->classes, dispute->linked, dispute->one.error, dispute->other.error);
 }
 
 static bool is_newer_version(const Dispute *dispute) {

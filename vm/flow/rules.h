@@ -3,6 +3,9 @@
 
 #include <stdbool.h>
 
+/* The first version with stack maps, and the only one that gets both verifiers. */
+enum { FAILOVER_VERSION = 50 };
+
 typedef enum {
 #define RULE(name, section, failure, summary) VERIFY_##name,
 #include "vm/flow/rules.def"

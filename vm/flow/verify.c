@@ -4,7 +4,7 @@
 #include "vm/flow/failure.h"
 #include "vm/flow/inference.h"
 
-enum { FIRST_VERSION_WITH_STACK_MAPS = 50, WORK_PER_BYTE = 256, LARGEST_KEPT_SCRATCH = 8000 };
+enum { WORK_PER_BYTE = 256, LARGEST_KEPT_SCRATCH = 8000 };
 
 typedef enum {
     VALID,
@@ -54,11 +54,18 @@ static Verdict verify_methods(Hierarchy *hierarchy, const ClassFile *file, FlowM
     return verdict;
 }
 
+bool verify_one_method(Hierarchy *hierarchy, uint32_t index, FlowMode mode, ClassError *error) {
+    ClassFile part = *hierarchy->file_of(hierarchy, hierarchy->current);
+    part.methods += index;
+    part.method_count = 1;
+    return verify_methods(hierarchy, &part, mode, error) == VALID;
+}
+
 bool verify_class(Hierarchy *hierarchy, ClassError *error) {
     const ClassFile *file = hierarchy->file_of(hierarchy, hierarchy->current);
-    if (file->major_version >= FIRST_VERSION_WITH_STACK_MAPS) {
+    if (file->major_version >= FAILOVER_VERSION) {
         Verdict verdict = verify_methods(hierarchy, file, FLOW_CHECKING, error);
-        if (verdict != WORTH_INFERRING || file->major_version > FIRST_VERSION_WITH_STACK_MAPS) return verdict == VALID;
+        if (verdict != WORTH_INFERRING || file->major_version > FAILOVER_VERSION) return verdict == VALID;
     }
     return verify_methods(hierarchy, file, FLOW_INFERRING, error) == VALID;
 }
