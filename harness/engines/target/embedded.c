@@ -75,21 +75,18 @@ static jvalue edge_argument(JNIEnv *env, const char *type, unsigned index);
 
 static jarray edge_array(JNIEnv *env, const char *element, unsigned index, jsize length) {
     jarray array = NULL;
-#define FILL(letter, Name, member)                                                                                     \
-    if (*element == (letter)) array = (*env)->New##Name##Array(env, length);                                           \
-    for (jsize at = 0; *element == (letter) && array && at < length; at++) {                                           \
-        jvalue value = edge_argument(env, element, edge_element(index, (unsigned)at));                                 \
-        (*env)->Set##Name##ArrayRegion(env, array, at, 1, &value.member);                                              \
+    switch (*element) {
+#define PRIMITIVE(Name, Type, letter, member)                                                                          \
+    case letter:                                                                                                       \
+        array = (*env)->New##Name##Array(env, length);                                                                 \
+        for (jsize at = 0; array && at < length; at++) {                                                               \
+            jvalue value = edge_argument(env, element, edge_element(index, (unsigned)at));                             \
+            (*env)->Set##Name##ArrayRegion(env, array, at, 1, &value.member);                                          \
+        }                                                                                                              \
+        return array;
+#include "vm/jni/types.def"
+    default: return NULL;
     }
-    FILL('Z', Boolean, z)
-    FILL('B', Byte, b)
-    FILL('C', Char, c)
-    FILL('S', Short, s)
-    FILL('I', Int, i)
-    FILL('J', Long, j)
-    FILL('F', Float, f)
-    FILL('D', Double, d)
-    return array;
 }
 
 /* The narrower members of a jvalue share the low bytes of the widest. */
