@@ -1,12 +1,14 @@
 """Mutants and transplanted code are safe to run: they end, reach only listed members of the JDK, and repeat."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 from collections import Counter
 
 import pytest
+from conftest import built
 
 ENDLESS = {
     "TLoop": "public static int run(int n) { for (;;) n++; }",
@@ -142,3 +144,14 @@ def test_an_error_that_comes_through_the_runners_loader_is_placed_in_the_case(bu
     )
     (report,) = run_mutants(build, assemble(tmp_path / "T0.jasm", out=tmp_path / "classes"))
     assert "throws java.lang.NoClassDefFoundError at T0.run" in report["observed"]
+
+
+def test_making_and_mutating_cases_is_clean_under_sanitizers_and_gives_the_same_bytes():
+    # The leak check stops the process with ptrace, which a container may forbid.
+    environment = {**os.environ, "ASAN_OPTIONS": "detect_leaks=0"}
+    checked, optimised = (
+        subprocess.check_output([built(f"{folder}/make_cases"), "0", "2000"], env=environment, text=True).splitlines()
+        for folder in ("sanitized", "tests")
+    )
+    assert checked == optimised
+    assert len({line.split()[-1] for line in checked}) > 1900
