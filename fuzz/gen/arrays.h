@@ -3,5 +3,5 @@
 
 #include "fuzz/gen/constructs.h"
 
-/* A dependable one; see push_value. */
+/* Pushes a new array that is dependable; see push_value. */
 void push_new_array(Body *body, const Type *type);

@@ -30,9 +30,16 @@ void add_entry(Program *program, int size) {
     fill_body(&body);
 }
 
+void open_repeated_entry(Body *body, Program *program, const Type *result, int size) {
+    Routine *routine = new_routine(program, ACC_PUBLIC | ACC_STATIC, result, 0);
+    add_parameter(routine, &int_type);
+    describe_routine(program, routine);
+    body_open(body, program, program->host, routine, size);
+    start_digest(body);
+}
+
 const Symbol *routine_symbol(Program *program, const Type *named, const Routine *routine) {
-    ConstantTag tag = is_interface(named) ? CONSTANT_InterfaceMethodref : CONSTANT_Methodref;
-    return symbol_member(program->arena, tag, named->name, routine->name, routine->descriptor);
+    return method_symbol(program, named, routine->name, routine->descriptor);
 }
 
 static void emit_invoke(Body *body, Opcode opcode, const Type *named, const Routine *routine) {
@@ -238,8 +245,8 @@ static bool recursion(Body *body, const Type *type) {
     if (program->spare_routines <= 0 || !may_repeat(body, deepest + 1)) return false;
     program->spare_routines--;
     Routine *routine = new_routine(program, ACC_STATIC | pick_modifiers(program), type, 0);
-    routine->parameters[routine->parameter_count++] = &int_type;
-    routine->parameters[routine->parameter_count++] = type;
+    add_parameter(routine, &int_type);
+    add_parameter(routine, type);
     describe_routine(program, routine);
     write_recursive(body, routine, deepest);
     emit_call(body, routine, routine->owner);

@@ -11,3 +11,5 @@ const Routine *make_routine(Body *caller, const Type *result, int most);
 const Symbol *routine_symbol(Program *program, const Type *named, const Routine *routine);
 /* Adds a method that the driver calls, of about `size` instructions. */
 void add_entry(Program *program, int size);
+/* Opens such a method, with a digest. It takes an int, so that the driver calls it again once it is linked. */
+void open_repeated_entry(Body *body, Program *program, const Type *result, int size);

@@ -11,10 +11,6 @@ typedef struct {
     Routine type;
 } Handle;
 
-static void add_parameter(Routine *routine, const Type *type) {
-    routine->parameters[routine->parameter_count++] = type;
-}
-
 static void aim_at_routine(Body *body, Handle *handle, const Routine *routine, ReferenceKind kind) {
     if (kind != REF_invokeStatic && kind != REF_newInvokeSpecial) add_parameter(&handle->type, routine->owner);
     for (int i = 0; i < routine->parameter_count; i++) add_parameter(&handle->type, routine->parameters[i]);
@@ -60,14 +56,10 @@ static void push_arguments(Body *body, const Routine *type) {
 /* Adds a method that observes what `write` pushes, whose type that returns. */
 static void add_observing_entry(Program *program, const Type *(*write)(Body *)) {
     Body body;
-    Routine *routine = new_routine(program, ACC_PUBLIC | ACC_STATIC, digest_type(program), 0);
-    add_parameter(routine, &int_type);
-    describe_routine(program, routine);
-    body_open(&body, program, program->host, routine, 15);
-    start_digest(&body);
+    open_repeated_entry(&body, program, digest_type(program), 15);
     body.held++;
     observe(&body, write(&body));
-    push_leaf(&body, routine->result);
+    push_leaf(&body, body.routine->result);
     close_scope(&body, (Scope){0});
     emit_result(&body);
 }

@@ -31,7 +31,10 @@ static void emit_throw(Body *body) {
         emit(body->code, OP_pop);
         return;
     case 1: emit(body->code, OP_aconst_null); break;
-    default: emit_plain_new(body->code, thrown_classes[BETWEEN(body, 0, CHANCE(body, 85) ? 7 : 9)]);
+    default:
+        emit_plain_new(
+            body->code,
+            thrown_classes[random_below(body->random, COUNT_OF(thrown_classes) - (CHANCE(body, 85) ? 2 : 0))]);
     }
     emit(body->code, OP_athrow);
 }

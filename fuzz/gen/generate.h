@@ -1,5 +1,5 @@
 /* Makes cases from seeds. The same seed and options give the same bytes on every machine, and any number of threads may
- * generate at once. Every case ends, and names only the JDK members of library.def. Class names start with T or p/T. */
+ * generate at once. Every case ends, and names only the JDK members of library.h. Class names start with T or p/T. */
 #pragma once
 
 #include "fuzz/gen/features.h"
@@ -16,7 +16,7 @@ typedef struct {
 typedef enum {
     GEN_VALID,       /* every class links */
     GEN_LIMIT_PROBE, /* valid but for one method's max_stack or max_locals, which may be too small */
-    GEN_BROKEN_RULE, /* valid but for one rule of the specification */
+    GEN_BROKEN_RULE, /* valid but for a quirk or a breach, which may break one rule of the specification */
     GEN_MUTANT,      /* changed at random, and so valid or not; only mix_case makes these */
 } GenKind;
 

@@ -1,8 +1,5 @@
 #include "fuzz/gen/hierarchy.h"
 
-/* Before it, an interface has no code but its initialiser, and only invokeinterface takes an InterfaceMethodref. */
-enum { DEFAULT_METHODS_VERSION = 52 };
-
 static const uint16_t access_levels[] = {ACC_PUBLIC, ACC_PUBLIC, ACC_PUBLIC, ACC_PROTECTED, 0, 0, ACC_PRIVATE};
 
 static bool share_package(const Node *one, const Node *other) { return *one->klass->name == *other->klass->name; }
@@ -15,8 +12,7 @@ const Node *pick_node(Tangle *tangle) {
 }
 
 const Symbol *tangled_method(Tangle *tangle, const Node *named) {
-    ConstantTag tag = is_interface(named->type) ? CONSTANT_InterfaceMethodref : CONSTANT_Methodref;
-    return symbol_member(tangle->program->arena, tag, named->klass->name, TANGLED_METHOD, "()I");
+    return method_symbol(tangle->program, named->type, TANGLED_METHOD, "()I");
 }
 
 const Node *pick_special_target(Tangle *tangle, const Node *node) {
@@ -24,8 +20,7 @@ const Node *pick_special_target(Tangle *tangle, const Node *node) {
         const Node *target = pick_node(tangle);
         if (target == node) continue;
         if (!is_interface(target->type) && node->ancestors & target->bit) return target;
-        if (node->direct_supertypes & target->bit && node->klass->major_version >= DEFAULT_METHODS_VERSION)
-            return target;
+        if (node->direct_supertypes & target->bit && knows_default_methods(node)) return target;
     }
     return NULL;
 }
@@ -96,8 +91,7 @@ static uint16_t pick_method_flags(Tangle *tangle, const Node *node) {
                                          ACC_FINAL,  ACC_FINAL,  ACC_NATIVE};
     if (tangle->is_lineage && node == tangle->nodes + 1 && CHANCE(tangle, 40)) return ACC_PUBLIC | ACC_ABSTRACT;
     if (is_interface(node->type))
-        return node->klass->major_version >= DEFAULT_METHODS_VERSION ? PICK(tangle, in_interface)
-                                                                     : ACC_PUBLIC | ACC_ABSTRACT;
+        return knows_default_methods(node) ? PICK(tangle, in_interface) : ACC_PUBLIC | ACC_ABSTRACT;
     uint16_t access = PICK(tangle, access_levels);
     if (CHANCE(tangle, 28)) access |= PICK(tangle, modifiers);
     if (tangle->theme && CHANCE(tangle, tangle->is_lineage ? 85 : 50)) access = tangle->theme;
@@ -213,7 +207,7 @@ void add_lineage(Program *program, Tangle *tangle) {
         Node *node = add_node(tangle, true);
         declare_method(tangle, node);
         /* HotSpot settles what a class inherits in another way once any interface has code. */
-        if (node->klass->major_version < DEFAULT_METHODS_VERSION || CHANCE(program, 50)) continue;
+        if (!knows_default_methods(node) || CHANCE(program, 50)) continue;
         Builder code = add_plain_method(program, node->klass, ACC_PUBLIC, "other", "()V");
         emit(&code, OP_return);
     }

@@ -27,10 +27,14 @@ typedef struct {
     uint16_t theme; /* flags that many of the classes' methods have, so that they come in runs; or 0 */
 } Tangle;
 
+/* Up to six classes and interfaces, with initialisers, a nest and a sealed one as the features say. */
 void add_tangle(Program *program, Tangle *tangle);
-/* One line of classes under interfaces, most of whose methods are static or private and so stand in a selection's way.
- */
+/* One line of classes under interfaces. Most of its methods are static or private, and in a selection's way. */
 void add_lineage(Program *program, Tangle *tangle);
+
+/* Before version 52 an interface has no code but its initialiser, and only invokeinterface takes an
+ * InterfaceMethodref. */
+static inline bool knows_default_methods(const Node *node) { return node->klass->major_version >= 52; }
 
 /* Any node but the host. */
 const Node *pick_node(Tangle *tangle);

@@ -116,8 +116,7 @@ static void emit_helper_call(Body *body, const Move *move, const Field *field) {
     bool is_static = move->opcode == OP_invokestatic;
     uint16_t access = is_static ? ACC_STATIC : move->opcode == OP_invokespecial ? ACC_PRIVATE : 0;
     Routine *routine = new_routine(program, access, field->type, 0);
-    while (routine->parameter_count < move->input_count - !is_static)
-        routine->parameters[routine->parameter_count++] = &int_type;
+    while (routine->parameter_count < move->input_count - !is_static) add_parameter(routine, &int_type);
     describe_routine(program, routine);
     Body helper;
     body_open(&helper, program, program->host, routine, 0);
@@ -185,16 +184,11 @@ static void observe_fields(Play *play) {
     }
 }
 
-/* A step is fused with its neighbours only once it is linked, so the method has a parameter, to be called again. */
+/* A step is fused with its neighbours only once it is linked, so the method has to run more than once. */
 static void open_method(Program *program, Play *play) {
     const Move *last = &play->idiom.moves[play->idiom.count - 1];
     const Type *returned = last->input_count ? last->inputs[0].type : &void_type;
-    Routine *routine =
-        new_routine(program, ACC_PUBLIC | ACC_STATIC, last->kind == MOVE_RETURN ? returned : digest_type(program), 0);
-    routine->parameters[routine->parameter_count++] = &int_type;
-    describe_routine(program, routine);
-    body_open(play->body, program, program->host, routine, 0);
-    start_digest(play->body);
+    open_repeated_entry(play->body, program, last->kind == MOVE_RETURN ? returned : digest_type(program), 0);
 }
 
 static void add_idiom_method(Program *program) {

@@ -24,6 +24,6 @@ typedef struct {
 extern const LibraryMember library_members[];
 extern const size_t library_member_count;
 
-/* Whether a generated case may name it: one of those, or one of the few that its own class loaders and finalizers need.
- */
+/* Whether any generated case may name it: one of those, or one of the few that its own class loaders and finalizers
+ * need. Only exact_math.c goes further, on arguments for which Math has no freedom. */
 bool library_has_member(const char *owner, const char *name, const char *descriptor);

@@ -64,17 +64,14 @@ static MemberModel *add_callee(Program *program, bool is_static, Builder *caller
         emit_constant(program, &code, type);
     emit_return(&code, type->letter);
     emit_member(caller, is_static ? OP_invokestatic : OP_invokevirtual, program->host->name, "callee", kept);
-    if (type != &int_type) emit(caller, type == &long_type ? OP_l2i : type == &float_type ? OP_f2i : OP_d2i);
+    emit_conversion(caller, type->letter, 'I');
     emit(caller, OP_ireturn);
     return last_method(program);
 }
 
 static MemberModel *arguments_in_locals(Program *program) {
     bool is_static = !allows(program, FEATURE_OBJECTS) || CHANCE(program, 50);
-    if (!is_static) {
-        Builder constructor = start_plain_constructor(program, program->host->klass, ACC_PUBLIC);
-        emit(&constructor, OP_return);
-    }
+    if (!is_static) add_plain_constructor(program, program->host->klass);
     Builder caller = add_subject(program, "()I");
     return add_callee(program, is_static, &caller);
 }

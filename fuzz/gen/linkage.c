@@ -3,7 +3,7 @@
 #include "fuzz/gen/library.h"
 #include "fuzz/gen/scenes.h"
 
-enum { USUAL_NULL_PERCENT = 8 };
+enum { USUAL_NULL_PERCENT = 8, HIGH_NULL_PERCENT = 60 };
 
 typedef struct {
     Tangle *tangle;
@@ -77,8 +77,7 @@ static void call_through_handle(const Probe *probe, ReferenceKind kind, const Sy
 }
 
 static bool wants_handle(const Probe *probe) {
-    return allows(probe->tangle->program, FEATURE_HANDLES) && probe->from->klass->major_version >= 52 &&
-           CHANCE(probe, 10);
+    return allows(probe->tangle->program, FEATURE_HANDLES) && knows_default_methods(probe->from) && CHANCE(probe, 10);
 }
 
 static void call(const Probe *probe) {
@@ -87,7 +86,7 @@ static void call(const Probe *probe) {
     if (allows(probe->tangle->program, FEATURE_INTERFACES) && CHANCE(probe, 3))
         method.tag = is_interface(named->type) ? CONSTANT_Methodref : CONSTANT_InterfaceMethodref;
     bool interface = method.tag == CONSTANT_InterfaceMethodref;
-    bool is_static = goes_static(probe, named, false) && (!interface || probe->from->klass->major_version >= 52);
+    bool is_static = goes_static(probe, named, false) && (!interface || knows_default_methods(probe->from));
     const Symbol *symbol = arena_copy(probe->code->arena, &method, sizeof method);
     if (!is_static) push_receiver(probe, named, false);
     if (wants_handle(probe))
@@ -116,13 +115,12 @@ static void call_at_shared_site(const Probe *probe) {
     emit_symbol(&site, is_interface(named->type) ? OP_invokeinterface : OP_invokevirtual,
                 tangled_method(probe->tangle, named));
     emit(&site, OP_ireturn);
-    ConstantTag tag = is_interface(probe->from->type) ? CONSTANT_InterfaceMethodref : CONSTANT_Methodref;
     for (int left = BETWEEN(probe, 1, 3); left >= 0; left--) {
         Builder further = left ? add_driven_method(program, klass, "()I") : (Builder){0};
         Probe caller = *probe;
         if (left) caller.code = &further;
         push_receiver(&caller, named, false);
-        emit_symbol(caller.code, OP_invokestatic, symbol_member(program->arena, tag, klass->name, name, descriptor));
+        emit_symbol(caller.code, OP_invokestatic, method_symbol(program, probe->from->type, name, descriptor));
         if (left) emit(&further, OP_ireturn);
     }
 }
@@ -130,7 +128,7 @@ static void call_at_shared_site(const Probe *probe) {
 static void special_call(const Probe *probe) {
     const Node *named = CHANCE(probe, 80) ? pick_special_target(probe->tangle, probe->from) : probe->from;
     const Node *any = probe->is_bold ? pick_named(probe, false) : NULL;
-    if (any && (!is_interface(any->type) || probe->from->klass->major_version >= 52)) named = any;
+    if (any && (!is_interface(any->type) || knows_default_methods(probe->from))) named = any;
     if (!named || probe->from == probe->tangle->nodes) {
         call(probe);
         return;
@@ -204,7 +202,7 @@ static void (*const uses_of_tangle[])(const Probe *) = {
 };
 
 static bool can_hold_probe(const Node *node) {
-    return node->klass->access & ACC_PUBLIC && (!is_interface(node->type) || node->klass->major_version >= 52);
+    return node->klass->access & ACC_PUBLIC && (!is_interface(node->type) || knows_default_methods(node));
 }
 
 void add_linkage_probes(Program *program) {
@@ -268,7 +266,8 @@ void add_unverifiable_linkage_probes(Program *program) {
     emit(&code, OP_ireturn);
     for (int left = BETWEEN(program, 2, 4); left > 0; left--) {
         code = add_driven_method(program, program->host->klass, "()I");
-        PICK(program, uses_of_tangle)(&(Probe){&tangle, program->random, tangle.nodes, &code, false, 60});
+        PICK(program,
+             uses_of_tangle)(&(Probe){&tangle, program->random, tangle.nodes, &code, false, HIGH_NULL_PERCENT});
         emit(&code, OP_ireturn);
     }
 }

@@ -92,8 +92,6 @@ Type *add_class(Program *program, const char *package, uint16_t access, const Ty
     *type = (Type){.letter = 'L', .descriptor = descriptor, .name = name, .parent = parent};
     type->klass =
         model_add_class(arena, &program->model, program->version, access, name, parent ? parent->name : OBJECT_CLASS);
-    /* 45.0 to 45.2 have another layout of the Code attribute. */
-    if (program->version == OLDEST_CLASS_VERSION) type->klass->minor_version = 3;
     return type;
 }
 
@@ -114,6 +112,11 @@ const char *add_hidden_static(Program *program, const char *descriptor) {
     return name;
 }
 
+void add_parameter(Routine *routine, const Type *type) {
+    assert(routine->parameter_count < MOST_PARAMETERS);
+    routine->parameters[routine->parameter_count++] = type;
+}
+
 void describe_routine(Program *program, Routine *routine) {
     size_t length = strlen(routine->result->descriptor) + sizeof "()";
     for (int i = 0; i < routine->parameter_count; i++) length += strlen(routine->parameters[i]->descriptor);
@@ -121,6 +124,11 @@ void describe_routine(Program *program, Routine *routine) {
     for (int i = 0; i < routine->parameter_count; i++) end = stpcpy(end, routine->parameters[i]->descriptor);
     stpcpy(stpcpy(end, ")"), routine->result->descriptor);
     routine->descriptor = descriptor;
+}
+
+const Symbol *method_symbol(Program *program, const Type *named, const char *name, const char *descriptor) {
+    ConstantTag tag = is_interface(named) ? CONSTANT_InterfaceMethodref : CONSTANT_Methodref;
+    return symbol_member(program->arena, tag, named->name, name, descriptor);
 }
 
 Builder add_plain_method(Program *program, ClassModel *klass, uint16_t access, const char *name,
@@ -155,10 +163,4 @@ Builder start_plain_constructor(Program *program, ClassModel *klass, uint16_t ac
 void add_plain_constructor(Program *program, ClassModel *klass) {
     Builder code = start_plain_constructor(program, klass, ACC_PUBLIC);
     emit(&code, OP_return);
-}
-
-void emit_plain_new(Builder *code, const char *class_name) {
-    emit_class(code, OP_new, class_name);
-    emit(code, OP_dup);
-    emit_member(code, OP_invokespecial, class_name, "<init>", "()V");
 }

@@ -101,7 +101,7 @@ const Type *pick_local_type(Program *program);
 /* Those, and the narrow types too. */
 const Type *pick_type(Program *program);
 
-/* A name that no other member of the case has. */
+/* A name that no other member of the case has, for the first 702 calls. */
 const char *fresh_name(Program *program, char prefix);
 /* Adds the class T<n>, after `package`, which is "" or "p/". */
 Type *add_class(Program *program, const char *package, uint16_t access, const Type *parent);
@@ -109,8 +109,12 @@ Type *add_class(Program *program, const char *package, uint16_t access, const Ty
 const Field *add_field(Program *program, const Type *owner, const Type *type, bool is_static);
 /* Adds a static field to the host that the driver does not read, and returns its name. */
 const char *add_hidden_static(Program *program, const char *descriptor);
+/* The routine then has to be described again. */
+void add_parameter(Routine *routine, const Type *type);
 /* Fills in the descriptor from the parameters and the result. */
 void describe_routine(Program *program, Routine *routine);
+/* A Methodref or an InterfaceMethodref, as suits `named`. */
+const Symbol *method_symbol(Program *program, const Type *named, const char *name, const char *descriptor);
 /* Adds a method whose code the caller writes itself. */
 Builder add_plain_method(Program *program, ClassModel *klass, uint16_t access, const char *name,
                          const char *descriptor);
@@ -118,10 +122,9 @@ Builder add_plain_method(Program *program, ClassModel *klass, uint16_t access, c
 Builder add_driven_method(Program *program, ClassModel *klass, const char *descriptor);
 /* Appends the int on the stack, as a digit, to a static field of the host that shows the order of events. */
 void emit_log(Program *program, Builder *code);
+/* Pushes that field. */
 void emit_load_log(Program *program, Builder *code);
 /* Adds a constructor without parameters, which calls the like one of the superclass and has yet to return. */
 Builder start_plain_constructor(Program *program, ClassModel *klass, uint16_t access);
 /* Adds a public one that does no more. */
 void add_plain_constructor(Program *program, ClassModel *klass);
-/* Pushes an object made by that constructor. */
-void emit_plain_new(Builder *code, const char *class_name);

@@ -1,5 +1,5 @@
-/* Forms at the edge of what is valid: the class version, or which verifier that brings, decides. Each stands alone in
- * its case, since the order in which a JVM finds two defects is open. */
+/* What stands alone in its case. Most are forms at the edge of what is valid, where the class version or its verifier
+ * decides, and the order in which a JVM finds two defects is open. The rest are too large or too slow to share one. */
 #include "fuzz/gen/scenes.h"
 
 /* A quirk writes into a method ()I, and the return of 1 follows it unless it has ended the code itself. */
@@ -214,7 +214,6 @@ static void unverifiable_peer(Program *program, Builder *code) { add_unverifiabl
 static void obstructed_selection(Program *program, Builder *code) { add_selection_probes(program); }
 static void blind_assignment(Program *program, Builder *code) { add_blind_assignment(program); }
 static void blind_subroutines(Program *program, Builder *code) { add_blind_subroutines(program); }
-
 static void exact_math(Program *program, Builder *code) { add_exact_math(program); }
 
 /* JVMs test for the first few superclasses in another way than for the rest. The result has a bit for each test. */

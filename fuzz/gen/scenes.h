@@ -6,8 +6,9 @@
 
 /* Has the case's loader load the classes of intrinsics, as a JVM may wait for before it takes a call for one. */
 void add_library_warm_up(Program *program);
+
+/* One for each feature that is a scene; see features.def. */
 void add_idiom_methods(Program *program);
-void add_exact_math(Program *program);
 void add_collections(Program *program);
 void add_loaders(Program *program);
 void add_linkage_probes(Program *program);
@@ -16,6 +17,8 @@ void add_handle_call(Program *program);
 void add_dynamic_call(Program *program);
 void add_dynamic_constant(Program *program);
 
+/* The scenes that quirks set up. */
+void add_exact_math(Program *program);
 /* From the last class of a line, a call of the one method through each interface and superclass. */
 void add_selection_probes(Program *program);
 /* One use of a superclass's member, with no regard for the verifier's rules on protected access and super calls. */

@@ -52,8 +52,6 @@ Insn *emit_int(Builder *builder, int32_t value) {
     return emit_ldc(builder, symbol_int(builder->arena, value));
 }
 
-Insn *emit_long(Builder *builder, int64_t value) { return emit_bits(builder, 'J', (uint64_t)value); }
-
 /* The constants other than ints that have an opcode of their own. */
 static const struct {
     uint64_t bits;
@@ -133,6 +131,12 @@ Insn *emit_return(Builder *builder, char type) {
     return emit(builder, type == 'V' ? OP_return : OP_ireturn + type_rank(type));
 }
 
+/* Conversions are in the opcode table by their source, three for each. */
+void emit_conversion(Builder *builder, char from, char to) {
+    int source = type_rank(from), result = type_rank(to);
+    if (source != result) emit(builder, OP_i2l + 3 * source + result - (result > source));
+}
+
 Insn *emit_class(Builder *builder, Opcode opcode, const char *name) {
     return emit_symbol(builder, opcode, symbol_class(builder->arena, name));
 }
@@ -156,6 +160,12 @@ Insn *emit_member(Builder *builder, Opcode opcode, const char *owner, const char
     ConstantTag tag = opcode == OP_invokeinterface ? CONSTANT_InterfaceMethodref : CONSTANT_Methodref;
     if (opcode <= OP_putfield) tag = CONSTANT_Fieldref;
     return emit_symbol(builder, opcode, symbol_member(builder->arena, tag, owner, name, descriptor));
+}
+
+void emit_plain_new(Builder *builder, const char *class_name) {
+    emit_class(builder, OP_new, class_name);
+    emit(builder, OP_dup);
+    emit_member(builder, OP_invokespecial, class_name, "<init>", "()V");
 }
 
 Label new_label(Builder *builder) { return ++builder->code->label_count; }

@@ -12,7 +12,7 @@ typedef struct {
 /* Typed families of opcodes come in the order int, long, float, double, reference. */
 int type_rank(char type);
 
-/* Each emit function returns the instruction, which may be adjusted (its encoding, say) until the next is added. */
+/* The instruction that a function returns may be adjusted (its encoding, say) until the next is added. */
 Insn *emit_insn(Builder *builder, Insn insn);
 /* An instruction without operands. iload_0 and the like are taken too. */
 Insn *emit(Builder *builder, Opcode opcode);
@@ -23,7 +23,6 @@ Insn *emit_symbol(Builder *builder, Opcode opcode, const Symbol *symbol);
 
 /* These push a constant with the shortest instruction. */
 Insn *emit_int(Builder *builder, int32_t value);
-Insn *emit_long(Builder *builder, int64_t value);
 /* A primitive of any type by its bits, or null for a reference. */
 Insn *emit_bits(Builder *builder, char type, uint64_t bits);
 /* The inverse: whether the instruction pushes a number, and then its type (I, J, F or D) and bits. */
@@ -42,6 +41,8 @@ Insn *emit_array_store(Builder *builder, char type);
 Insn *emit_dup(Builder *builder, char type);
 Insn *emit_pop(Builder *builder, char type);
 Insn *emit_return(Builder *builder, char type); /* V too */
+/* Turns the number on top of the stack into one of another type, where the two differ. */
+void emit_conversion(Builder *builder, char from, char to);
 
 /* new, anewarray, checkcast or instanceof. */
 Insn *emit_class(Builder *builder, Opcode opcode, const char *name);
@@ -50,6 +51,8 @@ Insn *emit_new_array(Builder *builder, const char *element);
 Insn *emit_multianewarray(Builder *builder, const char *descriptor, uint8_t dimensions);
 /* A field access or a call. Only invokeinterface gets an InterfaceMethodref; use emit_symbol for other pairings. */
 Insn *emit_member(Builder *builder, Opcode opcode, const char *owner, const char *name, const char *descriptor);
+/* Pushes an object made by the constructor without parameters. */
+void emit_plain_new(Builder *builder, const char *class_name);
 
 Label new_label(Builder *builder);
 void bind_label(Builder *builder, Label label);

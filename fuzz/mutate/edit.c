@@ -24,7 +24,7 @@ char edit_top_letter(const Edit *edit, size_t index) {
     return item_letter(&types->stack[value_start(types, types->depth)]);
 }
 
-bool has_number_on_top(const Edit *edit, size_t index) { return number_letter(edit_top_letter(edit, index)) != 0; }
+bool has_number_on_top(const Edit *edit, size_t index) { return is_number(edit_top_letter(edit, index)); }
 
 Builder edit_begin(Edit *edit) {
     Builder snippet = {edit->arena, ARENA_NEW(edit->arena, CodeModel, 1)};

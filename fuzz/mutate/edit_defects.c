@@ -1,4 +1,5 @@
 /* Mutations of code that take no care to keep it valid. They make the defects that no one thought to list. */
+#include "fuzz/model/graph.h"
 #include "fuzz/mutate/edit.h"
 
 static int nudge(Edit *edit) { return random_percent(edit->random, 50) ? 1 : -1; }
@@ -38,9 +39,7 @@ static bool move_insn(Edit *edit) {
     return finish(edit);
 }
 
-static bool branches(const Edit *edit, size_t index) {
-    return is_real_insn(edit, index) && edit_insn(edit, index)->target;
-}
+static bool branches(const Edit *edit, size_t index) { return insn_target_count(edit_insn(edit, index)) > 0; }
 
 static bool retarget_branch(Edit *edit) {
     int index = edit_find(edit, branches);

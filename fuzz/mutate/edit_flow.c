@@ -66,7 +66,7 @@ static bool drop_statements(Edit *edit) {
 static bool return_early(Edit *edit) {
     char result = *descriptor_result(edit->method->descriptor);
     int index = edit_find(edit, has_number_on_top);
-    if (index == NOWHERE || !number_letter(result)) return false;
+    if (index == NOWHERE || !is_number(result)) return false;
     Builder snippet = edit_begin(edit);
     emit_conversion(&snippet, edit_top_letter(edit, index), result);
     emit_return(&snippet, result);

@@ -14,15 +14,15 @@ static bool insert_call(Edit *edit, const char *owner, const char *name, const c
     char top = edit_top_letter(edit, index), result = *descriptor_result(descriptor);
     Builder snippet = edit_begin(edit);
     const char *parameter = descriptor + 1;
-    if (number_letter(*parameter)) {
+    if (is_number(*parameter)) {
         emit_dup(&snippet, top);
         emit_conversion(&snippet, top, *parameter++);
     }
     for (; *parameter != ')'; parameter = descriptor_skip(parameter)) emit_sample(&snippet, edit->random, parameter);
     emit_member(&snippet, OP_invokestatic, owner, name, descriptor);
-    if (number_letter(result)) {
+    if (is_number(result)) {
         emit_conversion(&snippet, result, top);
-        emit(&snippet, OP_iadd + number_rank(top));
+        emit(&snippet, OP_iadd + type_rank(top));
     } else if (result != 'V') {
         emit_pop(&snippet, result);
     }
@@ -106,7 +106,7 @@ static bool splice_expression(Edit *edit) {
         Builder snippet = edit_begin(edit);
         emit_expression(edit, &snippet, &source, start, end);
         emit_conversion(&snippet, edit_top_letter(&source, end), top);
-        emit(&snippet, OP_isub + number_rank(top));
+        emit(&snippet, OP_isub + type_rank(top));
         edit_insert(edit, index, &snippet);
     }
     case_hierarchy_close(&hierarchy);

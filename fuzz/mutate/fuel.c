@@ -1,6 +1,7 @@
 #include "fuzz/mutate/fuel.h"
 
 #include "fuzz/model/builder.h"
+#include "fuzz/model/graph.h"
 #include "fuzz/model/writer.h"
 #include "fuzz/mutate/reach.h"
 
@@ -32,9 +33,7 @@ static void emit_burn(Builder *code) {
     bind_label(code, empty);
     emit_member(code, OP_getstatic, FUEL_CLASS, "spent", SPENT_TYPE);
     emit_jump(code, OP_ifnonnull, made);
-    emit_class(code, OP_new, "java/lang/Error");
-    emit(code, OP_dup);
-    emit_member(code, OP_invokespecial, "java/lang/Error", "<init>", "()V");
+    emit_plain_new(code, "java/lang/Error");
     emit_member(code, OP_putstatic, FUEL_CLASS, "spent", SPENT_TYPE);
     bind_label(code, made);
     emit_member(code, OP_getstatic, FUEL_CLASS, "spent", SPENT_TYPE);
@@ -95,6 +94,8 @@ typedef struct {
     Builder builder;
     InsnList *insns;
     bool *is_target, *is_passed; /* by label: control can jump here; it lies before the instruction in hand */
+    size_t block_start;          /* the index in `insns` at which that instruction's block begins */
+    bool block_burns;
     bool changed;
 } Fuelling;
 
@@ -102,6 +103,8 @@ static void insert(Fuelling *self, size_t index, Insn insn) {
     LIST_INSERT(self->builder.arena, *self->insns, index, insn);
     self->changed = true;
 }
+
+static void append(Fuelling *self, Insn insn) { insert(self, self->insns->count, insn); }
 
 static Insn call_of(const Symbol *method) { return (Insn){.opcode = OP_invokestatic, .symbol = method}; }
 
@@ -130,34 +133,24 @@ static void fuel_entry(Fuelling *self) {
     }
 }
 
-static size_t place_of(const InsnList *insns, Label label) {
-    size_t index = 0;
-    while (index < insns->count && !(insns->items[index].opcode == PSEUDO_LABEL && insns->items[index].target == label))
-        index++;
-    return index;
-}
-
 /* A handler that lies before the end of its range is reached through a goto at the end of the code. Exceptions then
  * only lead forward, and every way back is a branch. */
 static void fuel_handlers(Fuelling *self) {
     CodeModel *code = self->builder.code;
+    if (!code->handlers.count) return;
+    Arena *arena = self->builder.arena;
+    const uint32_t *positions = label_positions(arena, code);
+    const MapFrame **frame_at = ARENA_NEW(arena, const MapFrame *, code->label_count + 1);
+    VEC_FOREACH (frame, code->frames) frame_at[frame->at] = frame;
     VEC_FOREACH (row, code->handlers) {
-        if (place_of(self->insns, row->handler) >= place_of(self->insns, row->end)) continue;
+        if (positions[row->handler] >= positions[row->end]) continue;
         Label stub = label_here(&self->builder);
         emit_jump(&self->builder, OP_goto, row->handler);
-        for (size_t i = 0, count = code->frames.count; i < count; i++) {
-            MapFrame frame = code->frames.items[i];
-            if (frame.at == row->handler)
-                LIST_PUSH(self->builder.arena, code->frames, (MapFrame){stub, frame.locals, frame.stack});
-        }
+        const MapFrame *frame = frame_at[row->handler];
+        if (frame) LIST_PUSH(arena, code->frames, (MapFrame){stub, frame->locals, frame->stack});
         row->handler = stub;
         self->changed = true;
     }
-}
-
-static uint32_t target_count(const Insn *insn) { return insn_is_real(insn) && insn->target ? 1 + insn->case_count : 0; }
-static Label target_at(const Insn *insn, uint32_t index) {
-    return index ? insn->cases[index - 1].target : insn->target;
 }
 
 static void find_targets(Fuelling *self) {
@@ -166,7 +159,7 @@ static void find_targets(Fuelling *self) {
     self->is_passed = ARENA_NEW(self->builder.arena, bool, code->label_count + 1);
     VEC_FOREACH (row, code->handlers) self->is_target[row->handler] = true;
     VEC_FOREACH (insn, code->insns)
-        for (uint32_t i = 0; i < target_count(insn); i++) self->is_target[target_at(insn, i)] = true;
+        for (uint32_t i = 0; i < insn_target_count(insn); i++) self->is_target[insn_target(insn, i)] = true;
 }
 
 /* Whether control can reach the next instruction other than through this one. */
@@ -176,19 +169,18 @@ static bool opens_block(const Fuelling *self, const Insn *insn) {
 
 /* The burn goes at the start of the block, which leaves the loop's own last instructions side by side for a JVM to
  * fuse. A `new` keeps its label, as frames name it by that. */
-static void fuel_branch(Fuelling *self, size_t index) {
-    const Insn *insns = self->insns->items;
+static void fuel_branch(Fuelling *self, const Insn *branch) {
     bool goes_back = false;
-    for (uint32_t i = 0; i < target_count(&insns[index]); i++)
-        goes_back |= self->is_passed[target_at(&insns[index], i)];
-    if (!goes_back) return;
-    size_t start = index;
-    for (; start > 0 && !opens_block(self, &insns[start - 1]); start--)
-        if (calls(&insns[start - 1], &burn)) return;
-    insert(self, start + (insns[start].opcode == OP_new), call_of(&burn));
+    for (uint32_t i = 0; i < insn_target_count(branch); i++) goes_back |= self->is_passed[insn_target(branch, i)];
+    if (!goes_back || self->block_burns) return;
+    size_t start = self->block_start;
+    insert(self, start + (start < self->insns->count && self->insns->items[start].opcode == OP_new), call_of(&burn));
+    self->block_burns = true;
 }
 
-static bool has_small_sizes(const Fuelling *self, size_t index, uint32_t count) {
+/* Whether the last instructions so far push `count` sizes that are known to be small. */
+static bool has_small_sizes(const Fuelling *self, uint32_t count) {
+    size_t index = self->insns->count;
     for (int64_t product = 1; count > 0; count--) {
         char type;
         uint64_t bits;
@@ -216,12 +208,28 @@ static uint32_t size_operands(const Insn *insn) {
     return lengths ? (uint32_t)strlen(lengths) : 0;
 }
 
-static void fuel_sizes(Fuelling *self, size_t index) {
-    uint32_t count = size_operands(&self->insns->items[index]);
-    if (has_small_sizes(self, index, count)) return;
-    if (count == 1) insert(self, index, call_of(&size));
-    for (uint32_t i = 0; count > 1 && i < 2 * count; i++)
-        insert(self, index + i, (Insn){.opcode = i < count ? OP_pop : i < count + 4 ? OP_iconst_2 : OP_iconst_1});
+/* One size is masked. Several cannot be reached without a local, so they give way to 2, 2, 2, 2, 1, 1 and so on. */
+static void fuel_sizes(Fuelling *self, uint32_t count) {
+    enum { MOST_DOUBLINGS = 4 };
+    if (has_small_sizes(self, count)) return;
+    if (count == 1) {
+        append(self, call_of(&size));
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) append(self, (Insn){.opcode = OP_pop});
+    for (uint32_t i = 0; i < count; i++) append(self, (Insn){.opcode = i < MOST_DOUBLINGS ? OP_iconst_2 : OP_iconst_1});
+}
+
+/* Appends the instruction, after what it needs. */
+static void fuel_insn(Fuelling *self, const Insn *insn) {
+    if (insn->opcode == PSEUDO_LABEL) self->is_passed[insn->target] = true;
+    fuel_branch(self, insn);
+    fuel_sizes(self, size_operands(insn));
+    emit_insn(&self->builder, *insn);
+    self->block_burns |= calls(insn, &burn);
+    if (!opens_block(self, insn)) return;
+    self->block_start = self->insns->count;
+    self->block_burns = false;
 }
 
 bool fuel_code(Arena *arena, CodeModel *code) {
@@ -229,16 +237,8 @@ bool fuel_code(Arena *arena, CodeModel *code) {
     fuel_entry(&self);
     fuel_handlers(&self);
     find_targets(&self);
-    for (size_t index = 0; index < code->insns.count; index++) {
-        const Insn *insn = &code->insns.items[index];
-        size_t count = code->insns.count;
-        if (insn->opcode == PSEUDO_LABEL)
-            self.is_passed[insn->target] = true;
-        else if (insn->target)
-            fuel_branch(&self, index);
-        else if (insn_is_real(insn))
-            fuel_sizes(&self, index);
-        index += code->insns.count - count;
-    }
+    InsnList original = code->insns;
+    code->insns = (InsnList){ARENA_NEW(arena, Insn, original.capacity), 0, original.capacity};
+    VEC_FOREACH (insn, original) fuel_insn(&self, insn);
     return self.changed;
 }

@@ -10,8 +10,8 @@
 /* The class that keeps the count. */
 Bytes fuel_class(void);
 
-/* Adds what the code lacks of that, and returns whether there was anything. Its limits and declared frames stay right.
- */
+/* Adds what the code lacks of that, and returns whether it lacked any. Limits and declared frames stay right. */
 bool fuel_code(Arena *arena, CodeModel *code);
 
+/* Whether its case needs FUEL_CLASS. */
 bool code_uses_fuel(const CodeModel *code);

@@ -14,7 +14,7 @@ static const char *mutate_safely(Case *test_case, Random *random, const MutateOp
         change = made;
         left--;
     }
-    if (!change || !case_contain(&mutant)) change = NULL;
+    if (change && !case_contain(&mutant)) change = NULL;
     case_free(change ? test_case : &mutant);
     if (change) *test_case = mutant;
     return change;

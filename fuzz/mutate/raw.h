@@ -4,6 +4,7 @@
 #include "fuzz/model/output.h"
 #include "fuzz/random.h"
 
+/* Changes the file in one place. It may be empty, before or after. */
 void mutate_bytes(Output *file, Random *random);
 
 /* Byte strings that mean something in a class file. */

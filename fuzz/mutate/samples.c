@@ -5,18 +5,7 @@
 
 #include <glib.h>
 
-char number_letter(char letter) {
-    if (!letter || !strchr("ZBCSIJFD", letter)) return 0;
-    return strchr("JFD", letter) ? letter : 'I';
-}
-
-int number_rank(char letter) { return letter == 'J' ? 1 : letter == 'F' ? 2 : letter == 'D' ? 3 : 0; }
-
-/* Conversions are in the opcode table by their source, three for each. */
-void emit_conversion(Builder *builder, char from, char to) {
-    int source = number_rank(from), result = number_rank(to);
-    if (source != result) emit(builder, OP_i2l + 3 * source + result - (result > source));
-}
+bool is_number(char letter) { return letter && strchr("ZBCSIJFD", letter); }
 
 static void emit_array(Builder *builder, Random *random, const char *element) {
     int length = random_between(random, 2, 16);
@@ -36,7 +25,7 @@ void emit_sample(Builder *builder, Random *random, const char *type) {
         emit_array(builder, random, type + 1);
     } else if (g_str_has_prefix(type, "Ljava/lang/String;") || g_str_has_prefix(type, "L" OBJECT_CLASS ";")) {
         emit_string(builder, RANDOM_PICK(random, texts));
-    } else if (!number_letter(*type)) {
+    } else if (!is_number(*type)) {
         emit(builder, OP_aconst_null);
     } else if (strchr("IJ", *type) && random_percent(random, 60)) {
         emit_bits(builder, *type, random_below(random, 9));

@@ -8,10 +8,5 @@
  * array, or null. The code is straight. */
 void emit_sample(Builder *builder, Random *random, const char *type);
 
-/* Turns the number on top of the stack into one of another type. Z, B, C and S count as I. */
-void emit_conversion(Builder *builder, char from, char to);
-
-/* I, J, F or D for a descriptor's first letter, or 0 if it is no number's. */
-char number_letter(char letter);
-/* Where the type comes in a family of opcodes, such as iadd, ladd, fadd and dadd. */
-int number_rank(char letter);
+/* Whether a descriptor that starts with the letter is a number's. 0 is no letter. */
+bool is_number(char letter);

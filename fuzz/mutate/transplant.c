@@ -28,9 +28,10 @@ typedef struct {
 
 /* These are final, so no value that has lost its class can be needed as one of them. */
 static bool is_kept(const char *name, size_t length) {
-    return length >= strlen("java/lang/String") &&
-           (strncmp(name, "java/lang/String", length) == 0 ||
-            (length == strlen("java/lang/StringBuilder") && strncmp(name, "java/lang/StringBuilder", length) == 0));
+    static const char *const kept[] = {"java/lang/String", "java/lang/StringBuilder"};
+    for (size_t i = 0; i < COUNT_OF(kept); i++)
+        if (strlen(kept[i]) == length && memcmp(name, kept[i], length) == 0) return true;
+    return false;
 }
 
 static const char *erased_descriptor(Transplant *self, const char *descriptor) {

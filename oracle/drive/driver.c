@@ -130,12 +130,6 @@ static void emit_constructor(Builder builder, const Part *part) {
     emit_return(&builder, 'V');
 }
 
-static void emit_new_driver(Builder *builder, const char *name) {
-    emit_class(builder, OP_new, name);
-    emit(builder, OP_dup);
-    emit_member(builder, OP_invokespecial, name, "<init>", "()V");
-}
-
 static void fill_driver(Arena *arena, ClassModel *klass, const Part *part, bool standalone) {
     emit_constructor(add_method(arena, klass, ACC_PUBLIC, "<init>", "()V"), part);
     if (part->count) emit_arms(add_method(arena, klass, ACC_PROTECTED, "step", "(I)V"), part, emit_step);
@@ -144,7 +138,7 @@ static void fill_driver(Arena *arena, ClassModel *klass, const Part *part, bool 
     }
     if (part->next) {
         Builder next = add_method(arena, klass, ACC_PROTECTED, "next", "()L" BASE ";");
-        emit_new_driver(&next, part->next);
+        emit_plain_new(&next, part->next);
         emit_return(&next, 'L');
     }
 }
@@ -208,7 +202,7 @@ bool driver_write(const Trial *trial, bool standalone, Case *out, GError **error
         fill_driver(&arena, klass, part, standalone);
         if (!standalone || part != parts.items) continue;
         Builder main = add_method(&arena, klass, ACC_PUBLIC | ACC_STATIC, "main", MAIN_DESCRIPTOR);
-        emit_new_driver(&main, part->name);
+        emit_plain_new(&main, part->name);
         emit_member(&main, OP_invokevirtual, BASE, plan.has_huge_frames ? "printInThread" : "run", "()V");
         emit_return(&main, 'V');
     }

@@ -68,7 +68,7 @@ static MemberModel *declare(Site *site, ClassModel *holder, const Use *use, uint
 }
 
 static void emit_use(Site *site, const Use *use, const char *owner) {
-    if (!use->access) site_push_new(site, owner);
+    if (!use->access) emit_plain_new(&site->code, owner);
     if (use->opcode == OP_putstatic || use->opcode == OP_putfield) EMIT(site, OP_iconst_1);
     emit_member(&site->code, use->opcode, owner, "m", use->descriptor);
 }
@@ -101,7 +101,7 @@ static void method_exists(Site *site) { use_missing(site, &uses[FIELD_USES + sit
 static void constructor_declared(Site *site) {
     ClassModel *peer = site_add_class(site, PUBLIC_CLASS, PEER_CLASS, OBJECT_CLASS);
     if (site->broken) peer->methods.count = 0;
-    site_push_new(site, PEER_CLASS);
+    emit_plain_new(&site->code, PEER_CLASS);
 }
 
 static void member_static(Site *site) {

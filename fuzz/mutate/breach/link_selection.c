@@ -12,7 +12,7 @@ static ClassModel *add_supertype_with_method(Site *site, uint16_t class_access, 
 }
 
 static void call(Site *site, Opcode opcode, const char *owner) {
-    site_push_new(site, BREACH_CLASS);
+    emit_plain_new(&site->code, BREACH_CLASS);
     emit_member(&site->code, opcode, owner, "m", "()V");
 }
 

@@ -1,5 +1,6 @@
 #include "fuzz/mutate/breach/site.h"
 
+#include "fuzz/model/graph.h"
 #include "fuzz/model/writer.h"
 #include "vm/classfile/descriptor.h"
 
@@ -10,13 +11,12 @@ void site_open(Site *site, uint16_t version) {
 
 static bool has_branches(const CodeModel *code) {
     VEC_FOREACH (insn, code->insns)
-        if (insn_is_real(insn) && insn->target) return true;
+        if (insn_target_count(insn)) return true;
     return code->handlers.count > 0;
 }
 
 static bool falls_off(const CodeModel *code) {
-    Control last = code->insns.count ? insn_control(&VEC_LAST(code->insns)) : CONTROL_NEXT;
-    return last == CONTROL_NEXT || last == CONTROL_BRANCH || last == CONTROL_JSR;
+    return !code->insns.count || insn_falls_through(&VEC_LAST(code->insns));
 }
 
 /* Straight code is written without inference, which may make no sense of it. */
@@ -118,9 +118,10 @@ void site_add_constant(Site *site, const Symbol *constant) {
 const Symbol *site_utf8(Site *site, const char *text) { return symbol_text(site->arena, CONSTANT_Utf8, text); }
 
 const Symbol *site_constant_but(Site *site, uint32_t tags) {
+    enum { NO_SUCH_TAG = 2 };
     ConstantTag tag;
     do tag = random_between(site->random, CONSTANT_Utf8, CONSTANT_NameAndType);
-    while ((tags | TAG_BIT(CONSTANT_Utf8 + 1)) & TAG_BIT(tag));
+    while ((tags | TAG_BIT(NO_SUCH_TAG)) & TAG_BIT(tag));
     if (tag >= CONSTANT_Integer && tag <= CONSTANT_Double) return symbol_number(site->arena, tag, 1);
     if (tag <= CONSTANT_String) return symbol_text(site->arena, tag, BREACH_CLASS);
     return symbol_member(site->arena, tag, BREACH_CLASS, "other", tag == CONSTANT_Fieldref ? "I" : "()V");
@@ -146,12 +147,6 @@ void site_push(Site *site, const char *descriptor) {
     if (*descriptor == '[') emit_class(&site->code, OP_checkcast, descriptor);
     if (*descriptor == 'L')
         emit_class(&site->code, OP_checkcast, arena_string(site->arena, descriptor + 1, strlen(descriptor) - 2));
-}
-
-void site_push_new(Site *site, const char *class_name) {
-    emit_class(&site->code, OP_new, class_name);
-    emit(&site->code, OP_dup);
-    emit_member(&site->code, OP_invokespecial, class_name, "<init>", "()V");
 }
 
 static MapTypeList spelt_types(Site *site, const char *letters) {

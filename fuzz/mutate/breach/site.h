@@ -46,7 +46,9 @@ extern const BreachTable file_breaches, pool_breaches, member_breaches, attribut
 #define SINCE(version) (version), NEWEST_CLASS_VERSION
 #define UNTIL(version) OLDEST_CLASS_VERSION, (version)
 
+/* Adds BREACH_CLASS, with an empty probe. */
 void site_open(Site *site, uint16_t version);
+/* Appends all the classes to `out`. */
 void site_write(Site *site, Case *out);
 
 /* Choices. */
@@ -71,6 +73,7 @@ MemberModel *site_add_method(Site *site, ClassModel *klass, uint16_t access, con
 /* Adds a method to BREACH_CLASS, and makes it the one in hand. */
 void site_begin_method(Site *site, uint16_t access, const char *name, const char *descriptor);
 void site_implement(Site *site, ClassModel *klass, const char *interface);
+/* Gives BREACH_CLASS this superclass, and a constructor. */
 void site_extend(Site *site, const char *super_name);
 /* BREACH_CLASS loses its methods. */
 void site_make_interface(Site *site);
@@ -91,9 +94,9 @@ const Symbol *site_dynamic(Site *site, ConstantTag tag, const char *descriptor);
 void site_emit(Site *site, const Opcode *opcodes, size_t count);
 /* Pushes 1, or for a class or array type a null that the verifier takes for that type. */
 void site_push(Site *site, const char *descriptor);
+/* Pushes 1 for a primitive's letter, and a plain null for A, L or [. site_push takes "A" for that too. */
 void site_push_letter(Site *site, char letter);
-void site_push_new(Site *site, const char *class_name);
-/* Declares a frame here, with the types of the locals and of the stack spelt as I, J, F, D, A (Object), N (null), U
+/* Declares a frame, with the types of the locals and of the stack spelt as I, J, F, D, A (Object), N (null), U
  * (uninitialised this) and T (top). Returns it for further changes. */
 MapFrame *site_frame(Site *site, Label at, const char *locals, const char *stack);
 

@@ -64,7 +64,7 @@ static void protected_constructor(Site *site) {
     ClassModel *holder = site_add_class(site, PUBLIC_CLASS, FOREIGN_CLASS, OBJECT_CLASS);
     if (site->broken) holder->methods.items[0]->access = ACC_PROTECTED;
     site_extend(site, FOREIGN_CLASS);
-    site_push_new(site, FOREIGN_CLASS);
+    emit_plain_new(&site->code, FOREIGN_CLASS);
 }
 
 static void protected_clone(Site *site) {

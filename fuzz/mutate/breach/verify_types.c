@@ -115,7 +115,7 @@ typedef struct {
     const char *wanted, *fitting, *unfitting;
 } Assignment;
 
-/* The primitive rows come last. Any class passes for an interface (JVMS 4.10.1.2). */
+/* The rows that hold a primitive come last. Any class passes for an interface (JVMS 4.10.1.2). */
 static const Assignment assignments[] = {
     {NUMBER, INTEGER, STRING},
     {INTEGER, "A", NUMBER},
