@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import zipfile
 from collections import Counter
 
 import pytest
@@ -155,3 +156,12 @@ def test_making_and_mutating_cases_is_clean_under_sanitizers_and_gives_the_same_
     )
     assert checked == optimised
     assert len({line.split()[-1] for line in checked}) > 1900
+
+
+def test_a_donor_with_a_malformed_array_for_its_name_gives_its_method(build, assemble, tmp_path):
+    (tmp_path / "Donor.java").write_text("class Donor { int twice(int n) { return 2 * n; } }")
+    file = (assemble(tmp_path / "Donor.java", out=tmp_path / "classes") / "Donor.class").read_bytes()
+    with zipfile.ZipFile(tmp_path / "donor.jar", "w") as jar:
+        jar.writestr("Donor.class", file.replace(b"\0\5Donor", b"\0\5[Lnor"))
+    (report,) = run_mutants(build, 1, 0, tmp_path / "donor.jar")
+    assert links(report)

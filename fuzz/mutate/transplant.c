@@ -184,9 +184,11 @@ static void emit_moved(Transplant *self, Builder *out, const Insn *insn) {
 }
 
 static MemberModel *move_method(Transplant *self, const MemberModel *method) {
-    const char *descriptor = method->descriptor;
+    /* The donor's own name has not been checked, and may be any text. */
+    const char *descriptor = method->descriptor, *donor = self->donor->name;
     if (!method_is_static(method))
-        descriptor = arena_format(self->arena, "(L%s;%s", erased_class(self, self->donor->name), descriptor + 1);
+        descriptor =
+            arena_format(self->arena, "(L%s;%s", is_kept(donor, strlen(donor)) ? donor : OBJECT_CLASS, descriptor + 1);
     MemberModel *copy =
         model_add_method(self->arena, self->host, ACC_PUBLIC | ACC_STATIC, unused_name(self, &self->host->methods, 'r'),
                          erased_descriptor(self, descriptor));
