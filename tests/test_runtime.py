@@ -14,17 +14,20 @@ PROGRAMS = {
     "Monitors": [],
     "Threads": [],
     "Lifetimes": [],
+    "Control": [],
     "Concurrency": [],
     "References": [],
     "Roots": ["-Xint"],
+    "Depths": [],
     "Graphs": [],
     "Exhaustion": ["-Xmx16m", "-XX:MaxDirectMemorySize=4m"],
     "Libraries": [],
     "UnsafeAccess": ["--add-exports", "java.base/jdk.internal.misc=ALL-UNNAMED"],
+    "Mappings": ["-Xint"],
     "Messages": [],
     "Natives": [],
 }
-STRIDES = {"Exhaustion": 9973, "Graphs": 211}
+STRIDES = {"Exhaustion": 9973, "Graphs": 211, "Depths": 211}
 ENDINGS = {"return": 0, "exit": 3, "exit-elsewhere": 5, "halt": 7, "throw": 1, "signal": 143}
 ENDINGS |= {"halt-in-hook": 9, "throw-in-hook": 0}
 
@@ -81,6 +84,18 @@ def test_collections_keep_any_graph_of_objects(java, jvmdiff_java, programs, see
 
 def test_an_allocating_thread_lets_others_free_what_it_makes(jvmdiff_java, programs):
     assert run(jvmdiff_java, "-Xmx16m", "-cp", programs, "Backlogs") == (0, "", "")
+
+
+def test_an_atomic_access_to_a_truncated_mapping_throws_too(jvmdiff_java, programs, tmp_path):
+    """HotSpot crashes here, and FileChannel.map promises an exception."""
+    status, out, _ = run(jvmdiff_java, "-cp", programs, "Mappings", "atomic", cwd=tmp_path)
+    assert status == 0 and all(
+        f"compareAnd{name}: [class java.lang.InternalError]" in out for name in ("Set", "Exchange")
+    )
+
+
+def test_a_stack_of_a_million_frames_can_be_listed(same, programs):
+    same("-Xint", "-Xmx512m", "-cp", programs, "Depths", "1100000")
 
 
 def test_a_thousand_threads_keep_their_locals(jvmdiff_java, programs):

@@ -56,6 +56,35 @@ public class References {
         Show.show("phantom goes last", queue.remove() == phantom, finalized);
     }
 
+    static class Holder {
+        final Reference<Object> weak, phantom;
+
+        Holder(Object referent) {
+            weak = new WeakReference<>(referent);
+            phantom = new PhantomReference<>(referent, null);
+        }
+
+        @Override
+        protected void finalize() {
+            revived = this;
+        }
+    }
+
+    /** A second collection that comes before the look would clear both, so this has several tries. */
+    static void behindAFinalizer() throws Exception {
+        boolean kept = false;
+        for (int i = 0; i < 10 && !kept; i++) {
+            revived = null;
+            new Holder(new Object());
+            System.gc();
+            while (revived == null) Thread.sleep(1);
+            kept = !((Holder) revived).weak.refersTo(null) && !((Holder) revived).phantom.refersTo(null);
+        }
+        Show.show("kept behind a finalizer", kept);
+        Show.show("once revived", Show.collected(((Holder) revived).weak), Show.collected(((Holder) revived).phantom));
+        revived = null;
+    }
+
     static class Counted implements Cloneable {
         Counted(int divisor) { finalized += 0 / divisor; }
         Object copy() throws Exception { return clone(); }
@@ -152,6 +181,7 @@ public class References {
     public static void main(String[] args) throws Exception {
         roots();
         levels();
+        behindAFinalizer();
         queues();
         cleaners();
         finalizers();

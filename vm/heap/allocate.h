@@ -1,5 +1,4 @@
-/* Makes objects and stores references. Whatever takes a Thread may collect, and returns NULL with an exception pending.
- */
+/* Makes objects and stores references. What takes a Thread may collect, and gives NULL with an exception pending. */
 #pragma once
 
 #include "vm/vm.h"

@@ -128,7 +128,7 @@ static void collect_everything(bool clears_soft_references) {
     release_spare_pages();
 }
 
-void heap_collect(Thread *thread) {
+void heap_collect(void) {
     if (vm.heap.pins) return;
     collect_everything(false);
     plan_next_collection(0);

@@ -38,7 +38,7 @@ bool heap_create(size_t max_size);
 Object *heap_allocate_slowly(Thread *thread, size_t size);
 
 /* Collects everything, and unloads dead classes. */
-void heap_collect(Thread *thread);
+void heap_collect(void);
 
 /* Counts memory of a new class towards the next collection. */
 void heap_charge_metadata(size_t size);

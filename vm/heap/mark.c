@@ -26,6 +26,7 @@ typedef struct {
     const Collection *collection;
     VEC(Elements) long_arrays;
     VEC(Object *) references; /* whose referents were not marked when they were scanned */
+    bool revives;             /* what is being marked was dead, and comes back to life for its finalizer */
 } Marker;
 
 __attribute__((noinline)) static Object **resize_stack(Object **bottom, size_t capacity) {
@@ -86,7 +87,8 @@ static void scan_referent(Marker *marker, Object *reference) {
     if (!is_dead(marker->stack.collected, referent)) return;
     Shape shape = reference->klass->shape;
     bool awaits_finalizer = shape == SHAPE_FINAL_REFERENCE && get_ref(reference, vm.known.Reference_next);
-    if (awaits_finalizer || (shape == SHAPE_SOFT_REFERENCE && !marker->collection->clears_soft_references))
+    bool stays_soft = shape == SHAPE_SOFT_REFERENCE && !marker->collection->clears_soft_references;
+    if (awaits_finalizer || stays_soft || marker->revives)
         mark(&marker->stack, referent);
     else
         VEC_PUSH(marker->references, reference);
@@ -187,10 +189,12 @@ void mark_live_objects(const Collection *collection) {
     VEC_FOREACH (remembered, vm.heap.remembered) mark(stack, remembered->value = *remembered->slot);
     scan_marked(&marker);
 
-    /* The order is that of java.lang.ref's levels of reachability. */
+    /* The order is that of java.lang.ref's levels of reachability. As in HotSpot, a reference that only a finalizer can
+     * reach keeps its referent this time. */
     notify_references(&marker, SHAPE_SOFT_REFERENCE, SHAPE_WEAK_REFERENCE);
+    marker.revives = true;
     notify_references(&marker, SHAPE_FINAL_REFERENCE, SHAPE_FINAL_REFERENCE);
-    notify_references(&marker, SHAPE_SOFT_REFERENCE, SHAPE_PHANTOM_REFERENCE);
+    notify_references(&marker, SHAPE_PHANTOM_REFERENCE, SHAPE_PHANTOM_REFERENCE);
     visit_global_handles(&stack->collected, GLOBAL_WEAK, clear_if_dead);
     free((void *)stack->bottom);
     VEC_FREE(marker.long_arrays);

@@ -131,6 +131,14 @@ char *string_text(const Object *string) {
     return text;
 }
 
+char *text_in(Arena *arena, const Object *string) {
+    if (!string) return NULL;
+    if (is_ascii(string)) return arena_string(arena, ELEMENTS(char, value_of(string)), (size_t)string_length(string));
+    char *text = string_text(string), *copy = arena_string(arena, text, strlen(text));
+    free(text);
+    return copy;
+}
+
 void sweep_strings(Object *(*survivor)(void *context, Object *object), void *context) {
     StringTable *table = &vm.strings;
     for (size_t i = 0; i < table->capacity; i++)

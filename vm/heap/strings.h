@@ -1,6 +1,7 @@
 /* java.lang.String, seen from C. Whatever takes a Thread may collect, and returns NULL with an exception pending. */
 #pragma once
 
+#include "vm/base/arena.h"
 #include "vm/heap/object.h"
 
 typedef struct InternedString InternedString;
@@ -27,8 +28,9 @@ Object *intern_string(Object *string);
 int32_t string_length(const Object *string);
 void string_characters(const Object *string, int32_t start, int32_t count, uint16_t *characters);
 
-/* Modified UTF-8 on the C heap, for the caller to free. A null string gives NULL. */
+/* Modified UTF-8: on the C heap for the caller to free, or in an arena. A null string gives NULL. */
 char *string_text(const Object *string);
+char *text_in(Arena *arena, const Object *string);
 
 /* Drops the strings that `survivor` maps to NULL, and updates the others. */
 void sweep_strings(Object *(*survivor)(void *context, Object *object), void *context);

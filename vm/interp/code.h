@@ -115,7 +115,8 @@ typedef struct {
     bool done;
 } LeafResult;
 
-/* Does the work of a library method in C. It never collects, and declines, with no effect, what it cannot finish. */
+/* Does the work of a library method in C. It never collects, and declines what it cannot finish. Declining has no
+ * effect, except in a copy that faults. */
 typedef LeafResult Leaf(const Slot *arguments, Thread *thread);
 
 typedef struct ReferenceMap ReferenceMap;

@@ -4,8 +4,9 @@
 #include "vm/classes/select.h"
 #include "vm/heap/allocate.h"
 #include "vm/interp/routine.h"
-#include "vm/interp/slow.h"
 #include "vm/interp/throw.h"
+
+static HANDLER_ABI void stop_interpreting(HANDLER_PARAMETERS) { thread->budget = (int32_t)budget; }
 
 /* The frame that C code calls from has no method. Its one call leaves the result in its first operand. */
 static Routine entry_routine;
@@ -70,37 +71,37 @@ static Method *known_method(const Class *klass, const char *name, const char *de
     return method;
 }
 
-#define INVOKE_WITH_REST(result, last, method, receiver)                                                               \
-    va_list arguments;                                                                                                 \
-    va_start(arguments, last);                                                                                         \
-    Slot result = invoke_list(thread, method, receiver, arguments);                                                    \
-    va_end(arguments)
+/* Passes on the variable arguments of a function whose last named parameter is `descriptor`. */
+#define INVOKE_WITH_REST(method, receiver)                                                                             \
+    ({                                                                                                                 \
+        va_list rest;                                                                                                  \
+        va_start(rest, descriptor);                                                                                    \
+        Slot result = invoke_list(thread, method, receiver, rest);                                                     \
+        va_end(rest);                                                                                                  \
+        result;                                                                                                        \
+    })
 
 Slot call_static(Thread *thread, Class *klass, const char *name, const char *descriptor, ...) {
     if (!klass || !initialize_class(thread, klass)) return (Slot){0};
-    INVOKE_WITH_REST(result, descriptor, known_method(klass, name, descriptor), NULL);
-    return result;
+    return INVOKE_WITH_REST(known_method(klass, name, descriptor), NULL);
 }
 
 Slot call_virtual(Thread *thread, Handle receiver, const Class *declaring, const char *name, const char *descriptor,
                   ...) {
     Method *method = select_method(thread, deref(receiver)->klass, known_method(declaring, name, descriptor), NULL);
     if (!method) return (Slot){0};
-    INVOKE_WITH_REST(result, descriptor, method, receiver);
-    return result;
+    return INVOKE_WITH_REST(method, receiver);
 }
 
 Slot call_special(Thread *thread, Handle receiver, const Class *declaring, const char *name, const char *descriptor,
                   ...) {
-    INVOKE_WITH_REST(result, descriptor, known_method(declaring, name, descriptor), receiver);
-    return result;
+    return INVOKE_WITH_REST(known_method(declaring, name, descriptor), receiver);
 }
 
 Object *construct(Thread *thread, Class *klass, const char *descriptor, ...) {
     HANDLE_SCOPE(thread);
     Handle object = klass ? hold(thread, instantiate(thread, klass)) : NULL;
     if (!object) return NULL;
-    INVOKE_WITH_REST(nothing, descriptor, known_method(klass, "<init>", descriptor), object);
-    (void)nothing;
+    INVOKE_WITH_REST(known_method(klass, "<init>", descriptor), object);
     return thread->exception ? NULL : deref(object);
 }

@@ -1,6 +1,5 @@
 #include "vm/interp/link_call.h"
 
-#include "vm/classes/defaults.h"
 #include "vm/classes/dynamic.h"
 #include "vm/classes/link.h"
 #include "vm/classes/names.h"

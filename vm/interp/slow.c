@@ -15,8 +15,6 @@
 #include "vm/jni/native.h"
 #include "vm/threads/waiting.h"
 
-HANDLER_ABI void stop_interpreting(HANDLER_PARAMETERS) { thread->budget = (int32_t)budget; }
-
 /* A collection may have moved what the registers referred to, so they are loaded anew. */
 #define RESUME(handler)                                                                                                \
     acc = slot_at(frame, position_of(frame, pc)->cached)->bits;                                                        \

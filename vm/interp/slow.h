@@ -18,6 +18,3 @@ Handler slow_bad_index, slow_check_store, slow_checkcast, slow_instanceof;
 
 /* These come after the instruction's effect. The first finds the address that was written in the accumulator. */
 Handler slow_remember, slow_record_limits;
-
-/* Returns to the C code that called into Java. */
-Handler stop_interpreting;

@@ -92,10 +92,9 @@ Object *take_exception(Thread *thread) {
 void dump_throwable(const Object *throwable) {
     SCRATCH_ARENA(scratch);
     for (int level = 0; throwable && level < LONGEST_CAUSE_CHAIN; level++) {
-        char *message = string_text(get_ref(throwable, vm.known.Throwable_detailMessage));
+        const char *message = text_in(&scratch, get_ref(throwable, vm.known.Throwable_detailMessage));
         fprintf(stderr, "%s%s%s%s\n", level ? "Caused by: " : "", class_name(&scratch, throwable->klass),
                 message ? ": " : "", message ? message : "");
-        free(message);
         const Object *backtrace = get_ref(throwable, vm.known.Throwable_backtrace);
         for (int32_t i = 0; backtrace && i < backtrace->length; i++)
             dump_frame(backtrace_entry(backtrace, i).method, backtrace_entry(backtrace, i).offset);

@@ -33,20 +33,22 @@ JVM_FUNCTION(jclass, JVM_GetCallerClass, JNIEnv *env) {
     return caller.method ? hold(thread, caller.method->owner->mirror) : NULL;
 }
 
-/* An array of the objects behind the handles that were made since `first`. */
-static Handle gather_handles(Thread *thread, Object **first, const char *component) {
-    size_t count = (size_t)(thread->handle_top - first);
-    Handle array = hold_new_array(thread, load_class(thread, &vm.classes.boot, component), count);
-    for (size_t i = 0; array && i < count; i++) put_element(thread, array, i, first[i]);
-    return array;
+/* Returns the number of classes, and stores them unless `array` is NULL. */
+static int32_t list_context(const Thread *thread, Object *array) {
+    int32_t count = 0;
+    for (Activation at = innermost_activation(thread); (at = skip_go_betweens(at)).method; at = caller_of(at)) {
+        if (method_is(at.method, ACC_NATIVE)) continue;
+        if (array) set_element(array, count, at.method->owner->mirror);
+        count++;
+    }
+    return count;
 }
 
 JVM_FUNCTION(jobjectArray, JVM_GetClassContext, JNIEnv *env) {
     ENTER_VM(env);
-    Object **first = thread->handle_top;
-    for (Activation at = innermost_activation(thread); (at = skip_go_betweens(at)).method; at = caller_of(at))
-        if (!method_is(at.method, ACC_NATIVE)) hold(thread, at.method->owner->mirror);
-    return gather_handles(thread, first, "java/lang/Class");
+    Object *array = new_array_of(thread, vm.known.Class, list_context(thread, NULL));
+    if (array) list_context(thread, array);
+    return hold(thread, array);
 }
 
 JVM_FUNCTION(jobject, JVM_LatestUserDefinedLoader, JNIEnv *env) {
@@ -61,6 +63,16 @@ JVM_FUNCTION(jobject, JVM_LatestUserDefinedLoader, JNIEnv *env) {
 static void hold_once(Thread *thread, Object **first, Object *object) {
     while (first < thread->handle_top && *first != object) first++;
     if (first == thread->handle_top) hold(thread, object);
+}
+
+/* An array of the domains behind the handles that were made since `first`, or NULL if there are none. */
+static Handle gather_domains(Thread *thread, Object **first) {
+    size_t count = (size_t)(thread->handle_top - first);
+    if (!count) return NULL;
+    Handle array =
+        hold_new_array(thread, load_class(thread, &vm.classes.boot, "java/security/ProtectionDomain"), count);
+    for (size_t i = 0; array && i < count; i++) put_element(thread, array, i, first[i]);
+    return array;
 }
 
 /* The locals of AccessController.executePrivileged. */
@@ -78,8 +90,7 @@ JVM_FUNCTION(jobject, JVM_GetStackAccessControlContext, JNIEnv *env, jclass klas
     const Class *caller = privileged ? class_of_mirror(activation_local(at, CALLER_LOCAL)->ref) : NULL;
     if (caller) hold_once(thread, first, caller->protection_domain);
 
-    Handle domains =
-        thread->handle_top > first ? gather_handles(thread, first, "java/security/ProtectionDomain") : NULL;
+    Handle domains = gather_domains(thread, first);
     Handle given = privileged ? hold(thread, activation_local(at, CONTEXT_LOCAL)->ref) : NULL;
     if (thread->exception || (privileged && !domains && !given)) return NULL;
     Handle context = hold_new(thread, "java/security/AccessControlContext");

@@ -2,7 +2,6 @@
  * own natives, and through them a table of functions that all refuse. */
 #include "vm/interp/invoke.h"
 #include "vm/jdk/objects.h"
-#include "vm/threads/waiting.h"
 
 #include <unistd.h>
 
@@ -33,11 +32,7 @@ static jboolean yes(void) { return true; }
 static jboolean no(void) { return false; }
 static jint process_id(void) { return getpid(); }
 static jlong uptime(void) { return (monotonic_nanos() - vm.start_nanos) / NANOS_PER_MILLI; }
-
-static jlong start_time(JNIEnv *env) {
-    return call_static(thread_of(env), vm.known.System, "currentTimeMillis", "()J").j - uptime();
-}
-
+static jlong start_time(void) { return wall_millis() - uptime(); }
 static jlong classes_ever_loaded(void) { return (jlong)(vm.classes.classes.count + vm.classes.unloaded_count); }
 static jlong classes_unloaded(void) { return (jlong)vm.classes.unloaded_count; }
 static jboolean logs_classes(void) { return vm.options.log_classes; }
@@ -86,26 +81,28 @@ static jobject memory_usage(JNIEnv *env, jobject bean, jboolean heap) {
     return new_usage(thread_of(env), metadata, metadata, undefined());
 }
 
-/* An array of one bean. The rest of the arguments are for its constructor, after its name. */
-#define ONE_BEAN(thread, interface, implementation, name, descriptor, ...)                                             \
-    ({                                                                                                                 \
-        Handle text = hold(thread, new_string(thread, name));                                                          \
-        Handle beans = text ? hold_new_array(thread, system_class(thread, interface), 1) : NULL;                       \
-        if (beans)                                                                                                     \
-            put_element(                                                                                               \
-                thread, beans, 0,                                                                                      \
-                construct(thread, system_class(thread, implementation), descriptor, text __VA_OPT__(, ) __VA_ARGS__)); \
-        beans;                                                                                                         \
-    })
+/* A NULL bean is a failure, which is passed on. */
+static jobject array_of_one(Thread *thread, const char *interface, Object *bean) {
+    Handle element = hold(thread, bean);
+    Handle array = element ? hold_new_array(thread, system_class(thread, interface), 1) : NULL;
+    if (array) set_element(deref(array), 0, deref(element));
+    return array;
+}
 
 static jobject memory_pools(JNIEnv *env) {
-    return ONE_BEAN(thread_of(env), "java/lang/management/MemoryPoolMXBean", "sun/management/MemoryPoolImpl", "heap",
-                    "(Ljava/lang/String;ZJJ)V", JNI_TRUE, undefined(), undefined());
+    Thread *thread = thread_of(env);
+    Handle name = hold(thread, new_string(thread, "heap"));
+    Class *pool = name ? system_class(thread, "sun/management/MemoryPoolImpl") : NULL;
+    return array_of_one(thread, "java/lang/management/MemoryPoolMXBean",
+                        construct(thread, pool, "(Ljava/lang/String;ZJJ)V", name, JNI_TRUE, undefined(), undefined()));
 }
 
 static jobject memory_managers(JNIEnv *env) {
-    return ONE_BEAN(thread_of(env), "java/lang/management/MemoryManagerMXBean", "sun/management/GarbageCollectorImpl",
-                    "mark-compact", "(Ljava/lang/String;)V");
+    Thread *thread = thread_of(env);
+    Handle name = hold(thread, new_string(thread, "mark-compact"));
+    Class *collector = name ? system_class(thread, "sun/management/GarbageCollectorImpl") : NULL;
+    return array_of_one(thread, "java/lang/management/MemoryManagerMXBean",
+                        construct(thread, collector, "(Ljava/lang/String;)V", name));
 }
 
 static jobject heap_usage(JNIEnv *env, jobject pool) { return memory_usage(env, pool, true); }

@@ -26,9 +26,8 @@ static const struct {
 };
 
 static void *find_in(const VmNative *natives, const char *name) {
-    for (; natives->name; natives++)
-        if (strcmp(natives->name, name) == 0) return natives->function;
-    return NULL;
+    while (natives->name && strcmp(natives->name, name) != 0) natives++;
+    return natives->function;
 }
 
 void *find_vm_native(const Method *method) {

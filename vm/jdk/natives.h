@@ -3,14 +3,14 @@
 
 #include "vm/classes/class.h"
 
-/* Defines a JVM_* function. The JDK's libraries declare these for themselves, and nothing in the VM calls them. */
+/* Defines a JVM_* function. The JDK's libraries declare these for themselves, so no header here does. */
 #define JVM_FUNCTION(Result, name, ...)                                                                                \
     JNIEXPORT Result name(__VA_ARGS__);                                                                                \
     JNIEXPORT Result name(__VA_ARGS__)
 
 /* A JNI-style function. It is called with the turn held, and so needs no ENTER_VM. */
 typedef struct {
-    const char *name; /* NULL ends a table */
+    const char *name; /* NULL in a table's last entry, whose function, if any, serves the class's other natives */
     void *function;
 } VmNative;
 

@@ -1,5 +1,4 @@
-/* The message of a NullPointerException that an instruction raised: what it could not do, and what was null (JEP 358).
- */
+/* The message of an instruction's NullPointerException: what it could not do, and what was null (JEP 358). */
 #include "vm/flow/effect.h"
 #include "vm/interp/backtrace.h"
 #include "vm/jdk/objects.h"
@@ -16,9 +15,7 @@ typedef struct {
 } Describer;
 
 static Instruction instruction_at(const Describer *describer, uint32_t offset) {
-    Instruction instruction;
-    decode_instruction(describer->method->info->code->code, offset, &instruction);
-    return instruction;
+    return known_instruction(describer->method->info->code->code, offset);
 }
 
 static const char *owner_of(const Describer *describer, MemberRef member) {

@@ -60,22 +60,6 @@ Object *class_name_string(Thread *thread, const Class *klass) {
     return name;
 }
 
-static bool is_plain_ascii(const Object *bytes) {
-    bool unusual = false;
-    for (int32_t i = 0; i < bytes->length; i++) unusual |= ELEMENTS(int8_t, bytes)[i] <= 0;
-    return !unusual;
-}
-
-char *text_in(Arena *arena, const Object *string) {
-    const Object *bytes = string ? get_ref(string, vm.known.String_value) : NULL;
-    if (bytes && bytes->length == string_length(string) && is_plain_ascii(bytes))
-        return arena_string(arena, ELEMENTS(char, bytes), (size_t)bytes->length);
-    char *text = string_text(string);
-    char *copy = text ? arena_string(arena, text, strlen(text)) : NULL;
-    free(text);
-    return copy;
-}
-
 Object *new_platform_string(Thread *thread, const char *text) {
     HANDLE_SCOPE(thread);
     jstring (*decode)(JNIEnv *, const char *) = dlsym(vm.libjava, "JNU_NewStringPlatform");

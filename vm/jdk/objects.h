@@ -52,9 +52,6 @@ Object *resolve_class_list(Thread *thread, Class *klass, IndexList list);
 /* Class.getName, which is interned and kept in the mirror. NULL with an exception pending. */
 Object *class_name_string(Thread *thread, const Class *klass);
 
-/* A string's modified UTF-8, or NULL for null. */
-char *text_in(Arena *arena, const Object *string);
-
 /* From text in the platform's encoding, as the command line has it. NULL with an exception pending. */
 Object *new_platform_string(Thread *thread, const char *text);
 

@@ -2,7 +2,6 @@
  * foreign linker's. */
 #include "vm/interp/stack.h"
 #include "vm/jdk/objects.h"
-#include "vm/threads/waiting.h"
 
 /* No tool can attach to this VM, so a counter is just memory. */
 static jobject new_counter(JNIEnv *env, const void *value, size_t size, size_t capacity) {
@@ -29,7 +28,7 @@ static jobject attach(JNIEnv *env) {
 }
 
 static jlong elapsed_ticks(void) { return monotonic_nanos() - vm.start_nanos; }
-static jlong ticks_per_second(void) { return (jlong)1000 * NANOS_PER_MILLI; }
+static jlong ticks_per_second(void) { return NANOS_PER_SECOND; }
 
 const VmNative perf_natives[] = {
     {"registerNatives", do_nothing},

@@ -88,5 +88,5 @@ JVM_FUNCTION(jint, JVM_FindSignal, const char *name) {
     if (strncmp(name, "SIG", 3) == 0) name += 3;
     for (int number = 1; number < NSIG; number++)
         if (sigabbrev_np(number) && strcmp(sigabbrev_np(number), name) == 0) return number;
-    return strcmp(name, "IO") == 0 ? SIGIO : -1;
+    return strcmp(name, "IO") == 0 ? SIGIO : strcmp(name, "CLD") == 0 ? SIGCHLD : -1;
 }

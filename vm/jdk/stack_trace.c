@@ -50,6 +50,13 @@ JVM_FUNCTION(void, JVM_InitStackTraceElementArray, JNIEnv *env, jobjectArray ele
     }
 }
 
+static Object *new_element(Thread *thread, Class *element_class, Activation at) {
+    HANDLE_SCOPE(thread);
+    Handle element = hold(thread, new_object(thread, element_class));
+    return element && fill_stack_trace_element(thread, element, at.method, activation_offset(at)) ? deref(element)
+                                                                                                  : NULL;
+}
+
 /* Making the elements runs no Java code, so the other thread stays where it is. */
 Object *stack_trace_of(Thread *thread, Handle peer, size_t max_depth) {
     HANDLE_SCOPE(thread);
@@ -60,11 +67,8 @@ Object *stack_trace_of(Thread *thread, Handle peer, size_t max_depth) {
     for (Activation at = innermost_activation(target); at.method && depth < max_depth; at = caller_of(at)) depth++;
     Handle trace = hold_new_array(thread, element_class, depth);
     Activation at = innermost_activation(target);
-    for (size_t i = 0; trace && i < depth; i++, at = caller_of(at)) {
-        Handle element = hold(thread, new_object(thread, element_class));
-        if (!element || !fill_stack_trace_element(thread, element, at.method, activation_offset(at))) return NULL;
-        put_element(thread, trace, i, deref(element));
-    }
+    for (size_t i = 0; trace && i < depth; i++, at = caller_of(at))
+        if (!put_element(thread, trace, i, new_element(thread, element_class, at))) return NULL;
     return deref(trace);
 }
 
@@ -73,8 +77,9 @@ JVM_FUNCTION(jobjectArray, JVM_DumpThreads, JNIEnv *env, jclass klass, jobjectAr
     size_t count = (size_t)deref(peers)->length;
     Handle traces = hold_new_array(thread, load_class(thread, &vm.classes.boot, "[L" ELEMENT_CLASS ";"), count);
     for (size_t i = 0; traces && i < count; i++) {
+        HANDLE_SCOPE(thread);
         Handle peer = hold(thread, ELEMENTS(Object *, deref(peers))[i]);
-        if (peer && !put_element(thread, traces, i, stack_trace_of(thread, peer, MAX_BACKTRACE_DEPTH))) return NULL;
+        if (peer && !put_element(thread, traces, i, stack_trace_of(thread, peer, SIZE_MAX))) return NULL;
     }
     return traces;
 }

@@ -2,44 +2,30 @@
 #include "vm/jdk/objects.h"
 #include "vm/jni/invocation.h"
 #include "vm/launch/boot.h"
-#include "vm/threads/lifecycle.h"
-#include "vm/threads/waiting.h"
+#include "vm/threads/carrier.h"
 
 #include <dlfcn.h>
 #include <sched.h>
 #include <stdio.h>
-#include <time.h>
 
 /* For the functions that the JDK calls without a JNIEnv. */
 #define ENTER_VM_HERE ENTER_VM(&current_thread()->jni)
 
-enum { NANOS_PER_SECOND = 1000000000 };
-
-static struct timespec time_of_day(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return now;
-}
-
-JVM_FUNCTION(jlong, JVM_CurrentTimeMillis, JNIEnv *env, jclass klass) {
-    struct timespec now = time_of_day();
-    return (jlong)now.tv_sec * 1000 + now.tv_nsec / NANOS_PER_MILLI;
-}
-
+JVM_FUNCTION(jlong, JVM_CurrentTimeMillis, JNIEnv *env, jclass klass) { return wall_millis(); }
 JVM_FUNCTION(jlong, JVM_NanoTime, JNIEnv *env, jclass klass) { return monotonic_nanos(); }
 
 /* The nanoseconds since a second of the epoch, or -1 if that is 2^32 seconds away or more. */
 JVM_FUNCTION(jlong, JVM_GetNanoTimeAdjustment, JNIEnv *env, jclass klass, jlong second) {
-    struct timespec now = time_of_day();
-    int64_t seconds;
-    if (__builtin_sub_overflow(now.tv_sec, second, &seconds) || seconds > UINT32_MAX || seconds < -(int64_t)UINT32_MAX)
+    int64_t now = clock_nanos(CLOCK_REALTIME), seconds;
+    if (__builtin_sub_overflow(now / NANOS_PER_SECOND, second, &seconds) || seconds > UINT32_MAX ||
+        seconds < -(int64_t)UINT32_MAX)
         return -1;
-    return seconds * NANOS_PER_SECOND + now.tv_nsec;
+    return seconds * NANOS_PER_SECOND + now % NANOS_PER_SECOND;
 }
 
 JVM_FUNCTION(void, JVM_GC, void) {
     ENTER_VM_HERE;
-    if (!vm.options.ignores_explicit_gc) heap_collect(thread);
+    if (!vm.options.ignores_explicit_gc) heap_collect();
 }
 
 JVM_FUNCTION(jlong, JVM_MaxMemory, void) { return (jlong)heap_max_size(); }

@@ -33,7 +33,7 @@ static Blocker park_blocker(const Thread *thread) {
 
 /* A monitor with a queue is among the locks of its owner, or of a thread that waits on it. */
 static Blocker blocker_of(const Thread *thread) {
-    if (thread->status == STATUS_PARKED || thread->status == STATUS_TIMED_PARKED) return park_blocker(thread);
+    if (is_parked(thread)) return park_blocker(thread);
     VEC_FOREACH (other, vm.scheduler.threads)
         VEC_FOREACH (lock, (*other)->locks) {
             const Monitor *monitor = monitor_of(lock->object);
@@ -78,10 +78,9 @@ typedef struct {
     size_t synchronizer_count;
 } Request;
 
-/* Nothing leads from a thread to the synchronizers that it holds. Right after a collection, objects lie side by side.
- */
+/* Nothing leads from a thread to the synchronizers that it holds. After a collection, objects lie side by side. */
 static void find_held_synchronizers(Thread *thread, Request *request) {
-    heap_collect(thread);
+    heap_collect();
     request->synchronizers = thread->handle_top;
     for (char *at = vm.heap.base; at < vm.heap.young; at += object_size((Object *)at))
         if (synchronizer_owner((Object *)at)) hold(thread, (Object *)at);
@@ -155,9 +154,8 @@ static jobject dump_threads(JNIEnv *env, jclass bean, jlongArray ids, jboolean m
 static bool is_deadlocked(const Thread *start, bool monitors_only) {
     const Thread *thread = start;
     for (size_t left = vm.scheduler.threads.count; left; left--) {
-        bool parked = thread->status == STATUS_PARKED || thread->status == STATUS_TIMED_PARKED;
         const Object *owner =
-            thread->status == STATUS_BLOCKED || (parked && !monitors_only) ? blocker_of(thread).owner : NULL;
+            thread->status == STATUS_BLOCKED || (is_parked(thread) && !monitors_only) ? blocker_of(thread).owner : NULL;
         thread = owner ? thread_of_peer(owner) : NULL;
         if (!thread || thread == start) return thread;
     }
@@ -177,16 +175,14 @@ static jobject find_all_deadlocks(JNIEnv *env) { return find_deadlocks(thread_of
 
 static jlong total_cpu_time(JNIEnv *env) {
     go_home(thread_of(env));
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (jlong)time.tv_sec * 1000000000 + time.tv_nsec;
+    return clock_nanos(CLOCK_THREAD_CPUTIME_ID);
 }
 
 static jlong user_cpu_time(JNIEnv *env) {
     go_home(thread_of(env));
     struct rusage usage;
     getrusage(RUSAGE_THREAD, &usage);
-    return ((jlong)usage.ru_utime.tv_sec * 1000000 + usage.ru_utime.tv_usec) * 1000;
+    return (jlong)usage.ru_utime.tv_sec * NANOS_PER_SECOND + usage.ru_utime.tv_usec * 1000;
 }
 
 static void reset_peak(void) { vm.scheduler.peak_count = vm.scheduler.threads.count; }

@@ -42,35 +42,27 @@ JVM_FUNCTION(jboolean, JVM_HoldsLock, JNIEnv *env, jclass klass, jobject object)
 JVM_FUNCTION(void, JVM_StopThread, JNIEnv *env, jobject peer, jobject throwable) {
     ENTER_VM(env);
     Thread *target = thread_of_peer(deref(peer));
-    if (target == thread) {
+    if (target == thread)
         thread->exception = deref(throwable);
-    } else if (target) {
-        target->async_exception = deref(throwable);
-        end_quantum(target);
-        thread_alert(target);
-    } else {
+    else if (target)
+        thread_stop(target, deref(throwable));
+    else
         FIELD_AT(uint8_t, deref(peer), vm.known.Thread_stillborn) = true;
-    }
 }
 
 JVM_FUNCTION(void, JVM_SuspendThread, JNIEnv *env, jobject peer) {
     ENTER_VM(env);
     Thread *target = thread_of_peer(deref(peer));
-    if (!target) return;
-    target->suspended = true;
-    end_quantum(target);
-    if (target == thread) thread_poll(thread);
+    if (target) thread_suspend(target);
 }
 
 JVM_FUNCTION(void, JVM_ResumeThread, JNIEnv *env, jobject peer) {
     ENTER_VM(env);
     Thread *target = thread_of_peer(deref(peer));
-    if (!target || !target->suspended) return;
-    target->suspended = false;
-    wake_thread(target);
+    if (target) thread_resume(target);
 }
 
-/* The scheduler's order depends on its seed alone, and the system's threads stay nameless. */
+/* The scheduler reads a priority from the java.lang.Thread, and the system's threads stay nameless. */
 JVM_FUNCTION(void, JVM_SetThreadPriority, JNIEnv *env, jobject peer, jint priority) {}
 JVM_FUNCTION(void, JVM_SetNativeThreadName, JNIEnv *env, jobject peer, jstring name) {}
 

@@ -1,56 +1,30 @@
-/* jdk.internal.misc.Unsafe, apart from its accessors, which are leaves of the interpreter. */
+/* jdk.internal.misc.Unsafe, apart from its accesses to memory, which are leaves of the interpreter. */
 #include "vm/classes/define.h"
 #include "vm/classes/link.h"
-#include "vm/classes/names.h"
-#include "vm/heap/allocate.h"
-#include "vm/interp/throw.h"
 #include "vm/jdk/members.h"
-#include "vm/jdk/natives.h"
+#include "vm/jdk/objects.h"
 #include "vm/jni/arrays.h"
 #include "vm/jni/calls.h"
-#include "vm/jni/references.h"
 #include "vm/threads/lifecycle.h"
 #include "vm/threads/waiting.h"
 
-/* Without a base, the offset is an address. */
-static inline void *locate(jobject base, jlong offset) { return (void *)((uintptr_t)deref(base) + (uintptr_t)offset); }
+static void *pointer_to(jlong address) { return (void *)(uintptr_t)address; }
 
 static jobject get_uncompressed_object(JNIEnv *env, jobject unsafe, jlong address) {
-    return hold(thread_of(env), *(Object **)locate(NULL, address));
+    return hold(thread_of(env), *(Object **)pointer_to(address));
 }
 
 static jlong reallocate_memory(JNIEnv *env, jobject unsafe, jlong address, jlong size) {
-    return (jlong)(uintptr_t)realloc(locate(NULL, address), (size_t)size);
+    return (jlong)(uintptr_t)realloc(pointer_to(address), (size_t)size);
 }
 
 static jlong allocate_memory(JNIEnv *env, jobject unsafe, jlong size) { return (jlong)(uintptr_t)malloc((size_t)size); }
 
-static void free_memory(JNIEnv *env, jobject unsafe, jlong address) { free(locate(NULL, address)); }
-
-static void set_memory(JNIEnv *env, jobject unsafe, jobject base, jlong offset, jlong size, jbyte value) {
-    memset(locate(base, offset), value, (size_t)size);
-}
-
-static void copy_memory(JNIEnv *env, jobject unsafe, jobject from, jlong from_offset, jobject to, jlong to_offset,
-                        jlong size) {
-    memmove(locate(to, to_offset), locate(from, from_offset), (size_t)size);
-}
-
-static void copy_swap_memory(JNIEnv *env, jobject unsafe, jobject from, jlong from_offset, jobject to, jlong to_offset,
-                             jlong size, jlong element_size) {
-    copy_memory(env, unsafe, from, from_offset, to, to_offset, size);
-    uint8_t *element = locate(to, to_offset);
-    for (; size >= element_size; size -= element_size, element += element_size)
-        for (uint8_t *low = element, *high = element + element_size - 1; low < high; low++, high--) {
-            uint8_t byte = *low;
-            *low = *high;
-            *high = byte;
-        }
-}
+static void free_memory(JNIEnv *env, jobject unsafe, jlong address) { free(pointer_to(address)); }
 
 static jlong reflected_offset(JNIEnv *env, jobject reflected, bool is_static) {
     const Field *field = field_of_reflected(deref(reflected));
-    if (field_is(field, ACC_STATIC) != is_static) throw_new(thread_of(env), "java/lang/IllegalArgumentException", NULL);
+    if (field_is(field, ACC_STATIC) != is_static) throw_illegal_argument(thread_of(env), NULL);
     return field->offset;
 }
 
@@ -64,11 +38,10 @@ static jobject static_base(JNIEnv *env, jobject unsafe, jobject field) {
 
 static jlong named_offset(JNIEnv *env, jobject unsafe, jclass type, jstring name) {
     const Class *klass = class_of_handle(type);
-    char *text = string_text(deref(name));
-    uint32_t index = 0;
-    while (index < klass->field_count && strcmp(klass->fields[index].info->name, text) != 0) index++;
-    free(text);
-    if (index < klass->field_count) return klass->fields[index].offset;
+    SCRATCH_ARENA(scratch);
+    const char *text = text_in(&scratch, deref(name));
+    for (uint32_t i = 0; i < klass->field_count; i++)
+        if (strcmp(klass->fields[i].info->name, text) == 0) return klass->fields[i].offset;
     throw_new(thread_of(env), "java/lang/InternalError", NULL);
     return 0;
 }
@@ -106,16 +79,13 @@ static jclass define(JNIEnv *env, jobject unsafe, jstring name, jbyteArray bytes
     Thread *thread = thread_of(env);
     if (!check_array_region(thread, bytes, offset, length)) return NULL;
     SCRATCH_ARENA(scratch);
-    char *text = string_text(deref(name));
     Definition definition = {
         .loader = loader_of(deref(loader)),
-        .name = text ? slashed_name(&scratch, text) : NULL,
+        .name = name ? slashed_name(&scratch, text_in(&scratch, deref(name))) : NULL,
         .bytes = {arena_copy(&scratch, ELEMENTS(char, deref(bytes)) + offset, (size_t)length), (size_t)length},
         .protection_domain = domain,
     };
-    free(text);
-    const Class *klass = define_class(thread, &definition);
-    return klass ? hold(thread, klass->mirror) : NULL;
+    return hold(thread, mirror_of(define_class(thread, &definition)));
 }
 
 static void throw_exception(JNIEnv *env, jobject unsafe, jthrowable exception) { (*env)->Throw(env, exception); }
@@ -133,6 +103,12 @@ static jint load_average(JNIEnv *env, jobject unsafe, jdoubleArray averages, jin
     return getloadavg(ELEMENTS(double, deref(averages)), count);
 }
 
+/* What an access comes to when its leaf has declined. */
+static jlong report_fault(JNIEnv *env) {
+    throw_new(thread_of(env), "java/lang/InternalError", "a fault occurred in an unsafe memory access operation");
+    return 0;
+}
+
 const VmNative unsafe_natives[] = {
     {"getUncompressedObject", get_uncompressed_object},
     {"registerNatives", do_nothing},
@@ -142,9 +118,6 @@ const VmNative unsafe_natives[] = {
     {"allocateMemory0", allocate_memory},
     {"reallocateMemory0", reallocate_memory},
     {"freeMemory0", free_memory},
-    {"setMemory0", set_memory},
-    {"copyMemory0", copy_memory},
-    {"copySwapMemory0", copy_swap_memory},
     {"objectFieldOffset0", instance_offset},
     {"objectFieldOffset1", named_offset},
     {"staticFieldOffset0", static_offset},
@@ -159,5 +132,5 @@ const VmNative unsafe_natives[] = {
     {"park", park},
     {"unpark", unpark},
     {"getLoadAverage0", load_average},
-    {0},
+    {NULL, report_fault},
 };

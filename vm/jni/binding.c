@@ -16,14 +16,15 @@
 static const struct {
     const char *prefix;
     bool keeps_turn;
-} leaves[] = {
+} quick_classes[] = {
     {"java/lang/Process", false},    {"java/lang/", true},     {"jdk/internal/misc/", true},
     {"jdk/internal/reflect/", true}, {"java/security/", true}, {"java/util/zip/", true},
 };
 
-static bool is_leaf(const Class *owner) {
-    for (size_t i = 0; owner->loader == &vm.classes.boot && i < COUNT_OF(leaves); i++)
-        if (strncmp(owner->name, leaves[i].prefix, strlen(leaves[i].prefix)) == 0) return leaves[i].keeps_turn;
+static bool never_blocks(const Class *owner) {
+    for (size_t i = 0; owner->loader == &vm.classes.boot && i < COUNT_OF(quick_classes); i++)
+        if (strncmp(owner->name, quick_classes[i].prefix, strlen(quick_classes[i].prefix)) == 0)
+            return quick_classes[i].keeps_turn;
     return false;
 }
 
@@ -119,7 +120,7 @@ bool bind_native(Thread *thread, Method *method) {
     void *own = find_vm_native(method);
     void *function = own ? own : find_in_libraries(thread, method);
     if (function) {
-        set_function(method, function, own || is_leaf(method->owner));
+        set_function(method, function, own || never_blocks(method->owner));
     } else if (!thread->exception) {
         SCRATCH_ARENA(scratch);
         throw_new(thread, "java/lang/UnsatisfiedLinkError", "'%s'", method_name(&scratch, method));
@@ -132,7 +133,7 @@ static bool register_native(Thread *thread, const Class *klass, const JNINativeM
     for (const Class *owner = klass; owner && !method; owner = owner->super)
         method = declared_method(owner, entry->name, entry->signature);
     if (method && method_is(method, ACC_NATIVE)) {
-        set_function(method, entry->fnPtr, is_leaf(method->owner));
+        set_function(method, entry->fnPtr, never_blocks(method->owner));
         return true;
     }
     SCRATCH_ARENA(scratch);

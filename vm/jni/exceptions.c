@@ -1,5 +1,4 @@
 /* The JNI functions that raise and inspect exceptions. */
-#include "vm/classes/link.h"
 #include "vm/classes/names.h"
 #include "vm/heap/allocate.h"
 #include "vm/interp/invoke.h"

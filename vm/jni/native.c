@@ -3,6 +3,7 @@
 #include "vm/heap/handles.h"
 #include "vm/jni/binding.h"
 #include "vm/jni/enter.h"
+#include "vm/threads/waiting.h"
 
 /* A callee ignores the registers that it has no parameter for, and a float travels in the low half of a double's
  * register. So these two types stand for every function whose arguments fit in registers. */
@@ -76,6 +77,7 @@ Slot call_native(Thread *thread, Method *method, Slot *arguments) {
     Slot result = LIKELY(!binding->cif) ? call_directly(thread, binding, self, arguments)
                                         : call_through_ffi(thread, binding, self, arguments);
     enter_vm(thread);
+    if (UNLIKELY(has_request(thread))) honour_requests(thread);
     thread->native_floor = outer_floor;
     thread->local_frames.count = outer_frames;
     return UNLIKELY(thread->exception) ? (Slot){0} : java_result(binding->result, result);

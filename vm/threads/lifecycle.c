@@ -7,6 +7,7 @@
 #include "vm/interp/throw.h"
 #include "vm/jni/functions.h"
 #include "vm/threads/quantum.h"
+#include "vm/threads/waiting.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
@@ -119,7 +120,8 @@ static void *run_thread(void *argument) {
     adopt_pthread(thread);
     await_turn(thread);
     begin_quantum(thread);
-    if (!FIELD_AT(uint8_t, thread->peer, vm.known.Thread_stillborn))
+    honour_requests(thread);
+    if (!thread->exception && !FIELD_AT(uint8_t, thread->peer, vm.known.Thread_stillborn))
         call_virtual(thread, hold(thread, thread->peer), vm.known.Thread, "run", "()V");
     thread_detach(thread);
     return NULL;
@@ -160,10 +162,9 @@ static void report_uncaught(Thread *thread, Handle peer) {
     call_special(thread, peer, vm.known.Thread, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", uncaught);
     if (!thread->exception) return;
     SCRATCH_ARENA(scratch);
-    char *name = string_text(get_ref(thread->peer, vm.known.Thread_name));
     fprintf(stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
-            class_name(&scratch, take_exception(thread)->klass), name);
-    free(name);
+            class_name(&scratch, take_exception(thread)->klass),
+            text_in(&scratch, get_ref(thread->peer, vm.known.Thread_name)));
 }
 
 static void end_peer(Thread *thread) {

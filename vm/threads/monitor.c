@@ -31,12 +31,16 @@ static Monitor *attach_monitor(Object *object) {
     return monitor;
 }
 
+static bool is_available(const Monitor *monitor, const Thread *thread) {
+    return !monitor->owner || monitor->owner == thread;
+}
+
 /* Enters without blocking or collecting, and returns whether it could. */
 static bool monitor_try_enter(Thread *thread, Object *object, Frame *frame, bool for_method) {
     Monitor *monitor = monitor_of(object);
     if (LIKELY(!monitor))
         monitor = attach_monitor(object);
-    else if (monitor->owner && monitor->owner != thread)
+    else if (!is_available(monitor, thread))
         return false;
     monitor->owner = thread;
     monitor->count++;
@@ -44,13 +48,27 @@ static bool monitor_try_enter(Thread *thread, Object *object, Frame *frame, bool
     return true;
 }
 
+static void disown(Monitor *monitor) {
+    monitor->owner = monitor->heir;
+    if (LIKELY(!monitor->users)) return;
+    Thread *next = monitor->heir ? monitor->heir : monitor->entering.first;
+    monitor->heir = NULL;
+    if (next) wake_thread(next);
+}
+
 /* The caller counts among the users, which keeps the monitor attached. */
 static void await_unowned(Thread *thread, Monitor *monitor) {
     ThreadStatus status = thread->status == STATUS_TERMINATED ? STATUS_TERMINATED : STATUS_RUNNABLE;
-    for (bool was_woken = false; monitor->owner && monitor->owner != thread; was_woken = true) {
-        if (was_woken && !monitor->heir) monitor->heir = thread;
+    for (bool was_woken = false; thread->suspended || !is_available(monitor, thread); was_woken = true) {
         thread_set_status(thread, STATUS_BLOCKED);
-        block_thread(thread, &monitor->entering, NO_DEADLINE);
+        if (thread->suspended) {
+            /* It may have been woken in place of a thread that can go on. */
+            if (is_available(monitor, thread)) disown(monitor);
+            await_resumption(thread);
+        } else {
+            if (was_woken && !monitor->heir) monitor->heir = thread;
+            block_thread(thread, &monitor->entering, NO_DEADLINE);
+        }
     }
     thread_set_status(thread, status);
     monitor->users--;
@@ -64,14 +82,6 @@ void monitor_enter(Thread *thread, Object *object, Frame *frame, bool for_method
     monitor->users++;
     await_unowned(thread, monitor);
     monitor_try_enter(thread, deref(handle), frame, for_method);
-}
-
-static void disown(Monitor *monitor) {
-    monitor->owner = monitor->heir;
-    if (LIKELY(!monitor->users)) return;
-    Thread *next = monitor->heir ? monitor->heir : monitor->entering.first;
-    monitor->heir = NULL;
-    if (next) wake_thread(next);
 }
 
 void monitor_release(Thread *thread, size_t index) {
@@ -125,9 +135,8 @@ void monitor_wait(Thread *thread, Handle object, int64_t millis) {
     await_unowned(thread, monitor);
     monitor->owner = thread;
     monitor->count = count;
-    /* A thread that was both notified and interrupted returns normally, or the notification would be lost (JLS 17.2.4).
-     */
-    if (!deliver_async_exception(thread) && !thread->notified) throw_if_interrupted(thread, NULL);
+    /* If it was both notified and interrupted it returns normally, or the notification would be lost (JLS 17.2.4). */
+    if (!thread->notified) throw_if_interrupted(thread, NULL);
 }
 
 void monitor_notify(Thread *thread, Object *object, bool all) {

@@ -33,6 +33,7 @@ void begin_quantum(Thread *thread) {
         thread->budget = (int32_t)(SLICE + next_random() % SLICE);
         thread->slices = factor * SLICES;
     }
+    if (has_request(thread)) end_quantum(thread);
 }
 
 /* Whatever a loop computes passes through the slots of its innermost frames. */

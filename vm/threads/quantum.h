@@ -6,6 +6,7 @@
 /* The next of the numbers that the seed stands for. */
 uint32_t next_random(void);
 
+/* Refills the budget, unless the thread has a request to honour first. */
 void begin_quantum(Thread *thread);
 
 /* Makes the thread yield at its next call or loop. */

@@ -5,20 +5,12 @@
 #include "vm/vm.h"
 
 #include <errno.h>
-#include <time.h>
 
 enum {
-    NANOS_PER_SECOND = 1000000000,
     NATIVE_CALL_COST = 16, /* in units of the budget */
     PATIENCE_NANOS = 50000,
     SEEDED_PATIENCE_NANOS = 500000000, /* long enough that a busy machine does not change the order */
 };
-
-int64_t monotonic_nanos(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * NANOS_PER_SECOND + now.tv_nsec;
-}
 
 void scheduler_create(void) {
     pthread_mutex_init(&vm.scheduler.mutex, NULL);
@@ -176,8 +168,9 @@ void take_turn(Thread *thread) {
     } else if (!renew_budget(thread)) {
         /* Native code may loop over JNI calls until another thread has done something. */
         yield_turn(thread);
-        go_home(thread);
     }
+    await_resumption(thread);
+    go_home(thread);
     errno = native_errno;
 }
 
@@ -229,6 +222,10 @@ void block_thread(Thread *thread, WaitQueue *queue, int64_t deadline) {
     unlock();
     leave_queue(thread);
     begin_quantum(thread);
+}
+
+void await_resumption(Thread *thread) {
+    while (thread->suspended) block_thread(thread, &vm.scheduler.suspended, NO_DEADLINE);
 }
 
 void wake_thread(Thread *thread) {

@@ -2,6 +2,7 @@
  * blocks, in an order that depends only on the seed. Whoever gives it up "may collect". */
 #pragma once
 
+#include "vm/threads/clock.h"
 #include "vm/threads/thread.h"
 
 #include <stdatomic.h>
@@ -17,13 +18,10 @@ typedef struct {
     uint64_t random;
     VEC(Thread *) threads; /* every started thread that has not ended */
     size_t started_count, peak_count;
-    WaitQueue awaiting_last_thread, awaiting_references;
+    WaitQueue awaiting_last_thread, awaiting_references, suspended;
 } Scheduler;
 
 enum { NO_DEADLINE = -1 };
-
-/* CLOCK_MONOTONIC in nanoseconds, which is the clock of every deadline here. */
-int64_t monotonic_nanos(void);
 
 void scheduler_create(void);
 
@@ -44,6 +42,9 @@ void yield_turn(Thread *thread);
 
 /* Blocks until woken or past the deadline, so check the condition in a loop. `queue` may be NULL. */
 void block_thread(Thread *thread, WaitQueue *queue, int64_t deadline);
+
+/* Blocks for as long as Thread.suspend is in force on the thread. */
+void await_resumption(Thread *thread);
 
 /* Makes a blocked thread ready and takes it out of its queue. Does nothing to any other thread. */
 void wake_thread(Thread *thread);

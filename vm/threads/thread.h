@@ -87,3 +87,10 @@ struct Thread {
 };
 
 static inline Thread *thread_of(JNIEnv *env) { return (Thread *)env; }
+
+static inline bool is_parked(const Thread *thread) {
+    return thread->status == STATUS_PARKED || thread->status == STATUS_TIMED_PARKED;
+}
+
+/* Whether Thread.suspend or Thread.stop waits for the thread to take notice. */
+static inline bool has_request(const Thread *thread) { return thread->suspended || thread->async_exception; }

@@ -84,4 +84,6 @@ LEAF(mismatch) {
     return give_integer(at < size ? (int64_t)(at >> shift) : ~0);
 }
 
-const LeafEntry array_support_leaves[] = {{"vectorizedMismatch", "", mismatch}, {0}};
+GUARDED(mismatch, arguments[0].ref &&arguments[3].ref)
+
+const LeafEntry array_support_leaves[] = {{"vectorizedMismatch", "", guarded_mismatch}, {0}};

@@ -19,6 +19,14 @@ static inline LeafResult give_new(const Object *object) { return (LeafResult){(u
 /* Unsafe names a place by an object and a long offset. Without an object, the offset is an address. */
 static inline void *unsafe_address(const Slot *place) { return (void *)(uintptr_t)(place[0].bits + place[1].bits); }
 
+/* Runs a leaf that touches memory outside the heap. Declines, part of the way through, if that memory belongs to a
+ * mapped file which has been cut short. */
+LeafResult run_guarded(const Slot *arguments, Thread *thread, Leaf *leaf);
+
+/* Defines the leaf guarded_NAME, which is NAME with that guard unless all that it touches is `in_heap`. */
+#define GUARDED(name, in_heap)                                                                                         \
+    LEAF(guarded_##name) { return LIKELY(in_heap) ? name(arguments, thread) : run_guarded(arguments, thread, name); }
+
 typedef struct {
     const char *name, *descriptor; /* the descriptor's start is enough */
     Leaf *leaf;

@@ -1,8 +1,11 @@
-/* Unsafe's accessors. One thread runs at a time, so plain loads and stores are atomic and ordered. The accessors have
- * no other implementation, and so never decline. An address need not be aligned. */
+/* Unsafe's accesses to memory. One thread runs at a time, so plain loads and stores are atomic and ordered. An address
+ * need not be aligned. An access declines only if it faults, and its native method then throws. */
 #include "vm/interp/leaves/leaf.h"
 
-enum { BASE = 1, OFFSET = 2, VALUE = 4 };
+/* The arguments' slots. A copy has a second place where the value would be. */
+enum { BASE = 1, OFFSET = 2, VALUE = 4, TARGET_BASE = 4, COPY_SIZE = 7, ELEMENT_SIZE = 9, FILLER = 6 };
+
+#define GUARDED_PAIR(one, other) GUARDED(one, arguments[BASE].ref) GUARDED(other, arguments[BASE].ref)
 
 /* A float travels as its bits. */
 #define ACCESSORS(name, Type)                                                                                          \
@@ -15,7 +18,8 @@ enum { BASE = 1, OFFSET = 2, VALUE = 4 };
         Type value = (Type)arguments[VALUE].j;                                                                         \
         memcpy(unsafe_address(arguments + BASE), &value, sizeof value);                                                \
         return NOTHING;                                                                                                \
-    }
+    }                                                                                                                  \
+    GUARDED_PAIR(get_##name, put_##name)
 ACCESSORS(byte, int8_t)
 ACCESSORS(char, uint16_t)
 ACCESSORS(short, int16_t)
@@ -29,11 +33,15 @@ LEAF(put_boolean) {
     return NOTHING;
 }
 
+GUARDED_PAIR(get_boolean, put_boolean)
+
 LEAF(put_reference) {
     if (!arguments[BASE].ref) return put_long(arguments, thread);
     store_ref((Object **)unsafe_address(arguments + BASE), arguments[VALUE].ref);
     return NOTHING;
 }
+
+GUARDED(put_reference, arguments[BASE].ref)
 
 /* The expected value comes first, and the new one `slots` later. */
 #define EXCHANGE(name, get, member, slots)                                                                             \
@@ -48,10 +56,38 @@ LEAF(put_reference) {
         LeafResult found = get(arguments, thread);                                                                     \
         swap_##name(arguments, thread);                                                                                \
         return found;                                                                                                  \
-    }
+    }                                                                                                                  \
+    GUARDED_PAIR(swap_##name, exchange_##name)
 EXCHANGE(int, get_int, i, 1)
 EXCHANGE(long, get_long, j, 2)
 EXCHANGE(reference, get_long, j, 1)
+
+LEAF(set_memory) {
+    memset(unsafe_address(arguments + BASE), arguments[FILLER].i, arguments[VALUE].bits);
+    return NOTHING;
+}
+
+LEAF(copy_memory) {
+    memmove(unsafe_address(arguments + TARGET_BASE), unsafe_address(arguments + BASE), arguments[COPY_SIZE].bits);
+    return NOTHING;
+}
+
+LEAF(copy_reversing_elements) {
+    copy_memory(arguments, thread);
+    uint8_t *element = unsafe_address(arguments + TARGET_BASE);
+    int64_t width = arguments[ELEMENT_SIZE].j;
+    for (int64_t left = arguments[COPY_SIZE].j; left >= width; left -= width, element += width)
+        for (uint8_t *low = element, *high = element + width - 1; low < high; low++, high--) {
+            uint8_t byte = *low;
+            *low = *high;
+            *high = byte;
+        }
+    return NOTHING;
+}
+
+GUARDED(set_memory, arguments[BASE].ref)
+GUARDED(copy_memory, arguments[BASE].ref &&arguments[TARGET_BASE].ref)
+GUARDED(copy_reversing_elements, arguments[BASE].ref &&arguments[TARGET_BASE].ref)
 
 LEAF(allocate_instance) {
     Class *klass = class_of_mirror(arguments[1].ref);
@@ -64,17 +100,20 @@ LEAF(fence) { return NOTHING; }
 
 #define PLACE "(Ljava/lang/Object;J"
 #define ORDERED(Name, get, put)                                                                                        \
-    {"get" Name, PLACE, get}, {"get" Name "Volatile", PLACE, get}, {"get" Name "Acquire", PLACE, get},                 \
-        {"get" Name "Opaque", PLACE, get}, {"put" Name, PLACE, put}, {"put" Name "Volatile", PLACE, put},              \
-        {"put" Name "Release", PLACE, put}, {                                                                          \
-        "put" Name "Opaque", PLACE, put                                                                                \
+    {"get" Name, PLACE, guarded_##get}, {"get" Name "Volatile", PLACE, guarded_##get},                                 \
+        {"get" Name "Acquire", PLACE, guarded_##get}, {"get" Name "Opaque", PLACE, guarded_##get},                     \
+        {"put" Name, PLACE, guarded_##put}, {"put" Name "Volatile", PLACE, guarded_##put},                             \
+        {"put" Name "Release", PLACE, guarded_##put}, {                                                                \
+        "put" Name "Opaque", PLACE, guarded_##put                                                                      \
     }
 #define ATOMIC(Name, name)                                                                                             \
-    {"compareAndSet" Name, PLACE, swap_##name}, {"weakCompareAndSet" Name, PLACE, swap_##name}, {                      \
-        "compareAndExchange" Name, PLACE, exchange_##name                                                              \
+    {"compareAndSet" Name, PLACE, guarded_swap_##name}, {"weakCompareAndSet" Name, PLACE, guarded_swap_##name}, {      \
+        "compareAndExchange" Name, PLACE, guarded_exchange_##name                                                      \
     }
 #define UNALIGNED(Name, name, letter)                                                                                  \
-    {"get" Name "Unaligned", PLACE ")", get_##name}, { "put" Name "Unaligned", PLACE letter ")", put_##name }
+    {"get" Name "Unaligned", PLACE ")", guarded_get_##name}, {                                                         \
+        "put" Name "Unaligned", PLACE letter ")", guarded_put_##name                                                   \
+    }
 
 const LeafEntry unsafe_leaves[] = {
     ORDERED("Reference", get_long, put_reference),
@@ -93,6 +132,9 @@ const LeafEntry unsafe_leaves[] = {
     UNALIGNED("Short", short, "S"),
     UNALIGNED("Int", int, "I"),
     UNALIGNED("Long", long, "J"),
+    {"setMemory0", "", guarded_set_memory},
+    {"copyMemory0", "", guarded_copy_memory},
+    {"copySwapMemory0", "", guarded_copy_reversing_elements},
     {"allocateInstance", "", allocate_instance},
     {"loadFence", "", fence},
     {"storeFence", "", fence},

@@ -116,5 +116,3 @@ INLINE Outcome retarget(Registers *r, PolymorphicKind kind, unsigned form) {
     if (UNLIKELY(!routine)) return leave_for(r, slow_retarget);
     return enter(r, arguments, (Frame){r->frame->call, r->frame->caller, routine, 0}, arguments[0].bits);
 }
-
-INLINE Outcome leave_interpreter(Registers *r) { return leave_for(r, stop_interpreting); }

@@ -10,7 +10,7 @@ INLINE Outcome jump_to(Registers *r, const Insn *target) {
 
 INLINE Outcome jump(Registers *r) { return jump_to(r, r->pc->target); }
 
-#define STAND_IN(relations, a, b)                                                                                      \
+#define RELATED(relations, a, b)                                                                                       \
     ((relations) == LESS                ? (a) < (b)                                                                    \
      : (relations) == EQUAL             ? (a) == (b)                                                                   \
      : (relations) == GREATER           ? (a) > (b)                                                                    \
@@ -22,10 +22,10 @@ INLINE bool holds(ValueType type, unsigned relations, Value a, Value b) {
     bool negated = relations & UNORDERED;
     if (negated) relations ^= ANY_RELATION;
     switch (type) {
-    case TYPE_I: return STAND_IN(relations, (int32_t)a.bits, (int32_t)b.bits);
-    case TYPE_F: return STAND_IN(relations, a.f, b.f) != negated;
-    case TYPE_D: return STAND_IN(relations, a.d, b.d) != negated;
-    default: return STAND_IN(relations, (int64_t)a.bits, (int64_t)b.bits);
+    case TYPE_I: return RELATED(relations, (int32_t)a.bits, (int32_t)b.bits);
+    case TYPE_F: return RELATED(relations, a.f, b.f) != negated;
+    case TYPE_D: return RELATED(relations, a.d, b.d) != negated;
+    default: return RELATED(relations, (int64_t)a.bits, (int64_t)b.bits);
     }
 }
 

@@ -1,8 +1,8 @@
 #include "vm/interp/translate/intrinsics.h"
 
+#include "vm/classes/loader.h"
 #include "vm/interp/translate/computing.h"
 #include "vm/interp/translate/operands.h"
-#include "vm/vm.h"
 
 #define PACKAGE "java/lang/"
 #define EACH_TYPE(owner, name, i, j, f, d)                                                                             \

@@ -1,9 +1,9 @@
 #include "vm/interp/translate/members.h"
 
 #include "vm/classes/arrays.h"
+#include "vm/classes/loader.h"
 #include "vm/interp/translate/intrinsics.h"
 #include "vm/interp/translate/operands.h"
-#include "vm/vm.h"
 
 void translate_constant(Translator *t, uint16_t index) {
     uint64_t bits = t->file->constants[index].bits;
