@@ -9,6 +9,7 @@ PROGRAMS = {
     "Selection": [],
     "Linkage": [],
     "Loaders": [],
+    "Constraints": [],
     "Nests": [],
     "Layers": [],
     "Reflection": [],

@@ -141,6 +141,8 @@ def test_a_seed_replays_its_interleaving(jvmdiff_java, programs):
         "-Da=1=2 -Db -Da=3 -ea -da:Show -Xss2m -Xms8m -server -Xshare:off",
         "-esa -ea: -ea:... -da:java.util... -XX:-ShowCodeDetailsInExceptionMessages",
         "--add-opens java.base/java.lang=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED",
+        "-Djava.vm.specification.version=1 -Dsun.boot.library.path=more -XX:-DisableExplicitGC",
+        "-XX:+IgnoreUnrecognizedVMOptions --unheard-of -XX:-PrintWarnings -Djdk.module.limitmods=absent",
         "--limit-modules java.base -Xbootclasspath/a:absent -Xbootclasspath/a:{programs}",
     ],
 )
@@ -196,6 +198,7 @@ def test_missing_main_class_is_reported(same):
         ("-Xshare:on", "class data sharing"),
         ("-Xlog:gc", "only log"),
         ("-Xss-1", "size"),
+        ("-XX:MaxRAMPercentage=101", "0 to 100"),
         ("-Xgcstress:0", "positive"),
         ("-Xseed:x", "number"),
     ],
@@ -211,6 +214,15 @@ def test_a_feature_that_is_left_out_says_so(jvmdiff_java, programs, tmp_path):
     _, out, errors = run(*command, "-cp", programs, "LeftOut", cwd=tmp_path)
     assert "thread dumps and attaching are not supported" in errors
     assert ["not supported" in line for line in out.splitlines()] == [True] * 4
+
+
+def test_the_heap_grows_with_its_percentage_of_memory(jvmdiff_java):
+    def largest_heap(percentage):
+        settings = run(jvmdiff_java, f"-XX:MaxRAMPercentage={percentage}", "-XshowSettings:vm", "-version")[2]
+        size = settings.split("(Estimated):")[1].split()[0]
+        return float(size[:-1]) * 1024 ** "KMGT".index(size[-1])
+
+    assert largest_heap(40) / largest_heap(12.5) == pytest.approx(3.2, rel=0.05)
 
 
 def test_the_default_heap_fits_a_limit_on_address_space(jvmdiff_java):

@@ -1,5 +1,5 @@
 # The VM is a library that the JDK's launcher loads. jvmdiff-java finds it at ../lib/jvmdiff from its own folder.
-LAUNCHER_OBJECTS := $(addprefix $(BUILD)/obj/vm/,launch/main.o launch/sanitizers.o base/memory.o)
+LAUNCHER_OBJECTS := $(addprefix $(BUILD)/obj/vm/,launch/main.o launch/sanitizers.o base/jdk.o base/memory.o)
 VM_OBJECTS := $(filter-out %/launch/main.o %/launch/sanitizers.o,$(call objects,vm))
 VM_LIBS := -lffi -lisal -lxxhash -lm -pthread
 # Threads may end after a dlclose, and then still run its code.

@@ -27,3 +27,10 @@ char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3) __at
 
 /* Frees everything and leaves the arena empty. */
 void arena_free(Arena *arena);
+
+/* An arena that is freed at the end of the block. Room for a few names is on the stack. */
+#define SCRATCH_ARENA(name)                                                                                            \
+    uint64_t name##_room[SCRATCH_WORDS] = {0};                                                                         \
+    __attribute__((cleanup(arena_free))) Arena name = {.next = (char *)name##_room,                                    \
+                                                       .end = (char *)(name##_room + SCRATCH_WORDS)}
+enum { SCRATCH_WORDS = 32 };

@@ -8,11 +8,16 @@
 
 static const char *home = JDK_HOME;
 
+char *program_folder(void) {
+    char *path = realpath("/proc/self/exe", NULL);
+    if (!path) fatal("cannot find this program through /proc/self/exe");
+    return dirname(path);
+}
+
 static void anchor_home(void) {
-    char *program = realpath("/proc/self/exe", NULL);
-    if (!program) fatal("cannot find this program through /proc/self/exe");
-    home = xformat("%s/%s", dirname(program), home);
-    free(program);
+    char *folder = program_folder();
+    home = xformat("%s/%s", folder, home);
+    free(folder);
 }
 
 const char *jdk_home(void) {

@@ -17,9 +17,7 @@ bool can_access_class(const Class *from, const Class *target) {
     target = class_element(target);
     if (from == target || !target->file || from->loader->reflective) return true;
     if (!(target->access & ACC_PUBLIC)) return same_runtime_package(from, target);
-    const Module *module = class_module(from);
-    return !vm.modules_ready ||
-           (module_reads(module, class_module(target)) && package_is_exported(target->package, module));
+    return !vm.modules_ready || (module_reads(from, target) && module_exports(from, target));
 }
 
 static const char *module_text(Arena *arena, const Class *klass) {
@@ -32,10 +30,9 @@ static const char *module_text(Arena *arena, const Class *klass) {
 const char *module_refusal(Arena *arena, const Class *from, const Class *target) {
     const char *user = class_name(arena, from), *used = class_name(arena, target);
     const char *here = module_text(arena, from), *there = module_text(arena, target);
-    const char *reason =
-        module_reads(class_module(from), class_module(target))
-            ? arena_format(arena, "%s does not export %.*s to %s", there, target->package_length, used, here)
-            : arena_format(arena, "%s does not read %s", here, there);
+    const char *reason = module_reads(from, target) ? arena_format(arena, "%s does not export %.*s to %s", there,
+                                                                   target->package_length, used, here)
+                                                    : arena_format(arena, "%s does not read %s", here, there);
     return arena_format(arena, "class %s (in %s) cannot access class %s (in %s) because %s", user, here, used, there,
                         reason);
 }

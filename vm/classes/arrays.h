@@ -3,8 +3,6 @@
 
 #include "vm/classes/class.h"
 
-enum { MAX_ARRAY_DIMENSIONS = 255 };
-
 /* Makes the primitive types, their arrays and the class of backtraces. Needs java.lang.Class. */
 bool create_primitive_classes(Thread *thread);
 

@@ -3,7 +3,6 @@
 #include "vm/classes/class_path.h"
 #include "vm/classes/define.h"
 #include "vm/classes/module.h"
-#include "vm/classes/names.h"
 #include "vm/classfile/image.h"
 #include "vm/vm.h"
 

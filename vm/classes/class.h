@@ -10,7 +10,6 @@ typedef struct Module Module;
 typedef struct Package Package;
 typedef struct Routine Routine;
 typedef struct NativeBinding NativeBinding;
-typedef struct Failure Failure;
 typedef struct Selector Selector;
 typedef struct StandIn StandIn;
 
@@ -125,8 +124,8 @@ struct Class {
     Selector *selectors;
     StandIn *stand_ins; /* see defaults.h */
 
-    void **resolved; /* by pool index; see pool.h */
-    Failure *failures;
+    void **resolved;             /* by pool index; see pool.h */
+    Object ***failures;          /* likewise, the slots of remembered LinkageErrors; NULL until there is one */
     uint32_t running_bootstraps; /* of its dynamic constants */
     KeptObject *kept;
     Object *protection_domain, *signers; /* set with store_metadata_ref */

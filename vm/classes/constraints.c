@@ -10,12 +10,10 @@ struct Agreement {
     VEC(Loader *) loaders;
 };
 
-static bool is_reserved(const char *name) { return strncmp(name, "java/", strlen("java/")) == 0; }
-
 /* The start of the next class name that needs a constraint, or NULL. */
 static const char *next_name(const char *descriptor) {
     for (const char *at = descriptor; (at = strchr(at, 'L')); at = strchr(at, ';'))
-        if (!is_reserved(at + 1)) return at + 1;
+        if (!starts_with(at + 1, "java/")) return at + 1;
     return NULL;
 }
 

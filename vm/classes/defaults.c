@@ -1,7 +1,6 @@
 #include "vm/classes/defaults.h"
 
 #include "vm/base/vector.h"
-#include "vm/classes/names.h"
 #include "vm/interp/throw.h"
 
 struct StandIn {
@@ -47,18 +46,20 @@ Method *find_default_method(const Class *klass, const char *name, const char *de
     return found;
 }
 
-static const Method *find_among(Class *const *interfaces, uint32_t count, const char *name, const char *descriptor) {
-    const Method *method = NULL;
+static Method *find_among(Class *const *interfaces, uint32_t count, const char *name, const char *descriptor) {
+    Method *method = NULL;
     for (uint32_t i = 0; !method && i < count; i++) method = inheritable_method(interfaces[i], name, descriptor);
     return method;
 }
 
-static bool own_interfaces_have(const Class *klass, const char *name, const char *descriptor) {
-    for (uint32_t i = 0; i < klass->interface_count; i++) {
+Method *own_interface_method(const Class *klass, const char *name, const char *descriptor) {
+    Method *method = NULL;
+    for (uint32_t i = 0; !method && i < klass->interface_count; i++) {
         const Class *interface = klass->interfaces[i];
-        if (find_among(interface->all_interfaces, interface->all_interface_count, name, descriptor)) return true;
+        method = inheritable_method(interface, name, descriptor);
+        if (!method) method = find_among(interface->all_interfaces, interface->all_interface_count, name, descriptor);
     }
-    return find_among(klass->interfaces, klass->interface_count, name, descriptor);
+    return method;
 }
 
 static bool has_interface_with_code(const Class *klass) {
@@ -103,7 +104,7 @@ static Inheritance settle_from_the_top(const Class *klass, const char *name, con
         const Method *declared = visible_method(klass, holder, name, descriptor);
         if (declared) below_private = !method_is(declared, ACC_STATIC);
         bool reopens = ((result.nearest || below_static) && !below_private) ||
-                       (!below_stand_in && own_interfaces_have(holder, name, descriptor));
+                       (!below_stand_in && own_interface_method(holder, name, descriptor));
         result.own = reopens ? settle(holder, name, descriptor) : NULL;
         if (result.own) result.nearest = result.own;
         below_static |= declared && method_is(declared, ACC_STATIC);

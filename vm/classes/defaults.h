@@ -11,6 +11,9 @@
 /* A declared method that is neither private nor static, or NULL. */
 Method *inheritable_method(const Class *klass, const char *name, const char *descriptor);
 
+/* The first such method of the interfaces that the class itself names, or of theirs; or NULL. */
+Method *own_interface_method(const Class *klass, const char *name, const char *descriptor);
+
 /* Whether the interface itself has an instance method with code. */
 bool declares_default_method(const Class *interface);
 

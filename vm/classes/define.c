@@ -74,10 +74,12 @@ static bool needs_finalizer(const Class *klass) {
 }
 
 static void name_class(Class *klass, const Definition *definition) {
-    klass->name = klass->file->name;
-    if (definition->hidden)
-        klass->name = arena_format(&klass->arena, "%s+0x%016" PRIx64, definition->name ? definition->name : klass->name,
-                                   ++vm.classes.hidden_count);
+    const ClassFile *file = klass->file;
+    if (definition->hidden) {
+        const char *stem = definition->name ? definition->name : file->name;
+        classfile_rename(file, arena_format(&klass->arena, "%s+0x%016" PRIx64, stem, ++vm.classes.hidden_count));
+    }
+    klass->name = file->name;
     const char *slash = strrchr(klass->name, '/');
     klass->package_length = slash ? (uint16_t)(slash - klass->name) : 0;
     klass->package = map_get(&resolving_loader(klass->loader)->packages, klass->name, klass->package_length);
@@ -135,10 +137,8 @@ static void log_class(const Class *klass) {
     fflush(stdout);
 }
 
-Class *define_class(Thread *thread, const Definition *definition) {
-    HANDLE_SCOPE(thread);
+static Class *derive_and_record(Thread *thread, const Definition *definition) {
     Loader *loader = definition->loader;
-    hold(thread, loader->object);
     Class *klass = derive_class(thread, definition);
     if (!klass || !class_register(thread, klass)) return NULL;
     hold(thread, klass->mirror);
@@ -151,5 +151,15 @@ Class *define_class(Thread *thread, const Definition *definition) {
         klass->arena.host = &vm.classes.boot.arena;
     if (klass->package) klass->package->has_classes = true;
     if (vm.options.log_classes) log_class(klass);
+    return klass;
+}
+
+Class *define_class(Thread *thread, const Definition *definition) {
+    HANDLE_SCOPE(thread);
+    Handle loader = hold(thread, definition->loader->object);
+    bool locks = !definition->hidden && loader_needs_lock(definition->loader);
+    if (locks) monitor_enter(thread, deref(loader), NULL, false);
+    Class *klass = derive_and_record(thread, definition);
+    if (locks) monitor_exit(thread, deref(loader), NULL);
     return klass;
 }

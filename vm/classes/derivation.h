@@ -11,6 +11,5 @@ struct Derivation {
     bool has_bytes; /* its supertypes are being loaded; otherwise its loader is being asked for it */
 };
 
-/* Returns false with ClassCircularityError pending. A loader that is being asked for a class may of course define it.
- */
+/* Returns false with ClassCircularityError pending. A loader that is being asked for a class may define it. */
 bool check_not_circular(Thread *thread, const Loader *loader, const char *name, bool defines);

@@ -6,6 +6,7 @@
 #include "vm/classes/resolve.h"
 #include "vm/heap/allocate.h"
 #include "vm/interp/invoke.h"
+#include "vm/interp/throw.h"
 
 #define OBJECT "Ljava/lang/Object;"
 #define CLASS "Ljava/lang/Class;"
@@ -82,7 +83,7 @@ typedef struct {
     Handle caller, method, name, type, arguments;
 } Bootstrap;
 
-static bool resolve_bootstrap(Thread *thread, Class *klass, uint16_t index, Bootstrap *bootstrap) {
+static bool resolve_bootstrap_parts(Thread *thread, Class *klass, uint16_t index, Bootstrap *bootstrap) {
     /* A constant may be among its own arguments. */
     if (!check_native_stack(thread)) return false;
     MemberRef member = pool_member(klass->file, index);
@@ -99,6 +100,13 @@ static bool resolve_bootstrap(Thread *thread, Class *klass, uint16_t index, Boot
         set_element(deref(bootstrap->arguments), i, argument);
     }
     return !thread->exception;
+}
+
+/* HotSpot wraps what is thrown on the way, as by a class loader, like an exception of the bootstrap method. */
+static bool resolve_bootstrap(Thread *thread, Class *klass, uint16_t index, Bootstrap *bootstrap) {
+    if (resolve_bootstrap_parts(thread, klass, index, bootstrap)) return true;
+    if (!exception_is(thread, vm.known.Error)) wrap_exception(thread, "java/lang/BootstrapMethodError");
+    return false;
 }
 
 Object *resolve_dynamic_constant(Thread *thread, Class *klass, uint16_t index) {

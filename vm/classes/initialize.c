@@ -65,13 +65,6 @@ static void finish(Thread *thread, Class *klass) {
     wake_all(&vm.classes.awaiting_initialization);
 }
 
-static void wrap_failure(Thread *thread) {
-    HANDLE_SCOPE(thread);
-    Handle cause = hold(thread, take_exception(thread));
-    Object *error = construct(thread, system_class(thread, INITIALIZER_ERROR), "(Ljava/lang/Throwable;)V", cause);
-    if (error) thread->exception = error;
-}
-
 static void run_initialization(Thread *thread, Class *klass) {
     klass->state = CLASS_INITIALIZING;
     klass->initializer = thread;
@@ -80,7 +73,8 @@ static void run_initialization(Thread *thread, Class *klass) {
     Method *initializer = prepared ? initializer_of(klass) : NULL;
     if (initializer) invoke(thread, initializer, NULL);
     finish(thread, klass);
-    if (initializer && thread->exception && !exception_is(thread, vm.known.Error)) wrap_failure(thread);
+    if (initializer && thread->exception && !exception_is(thread, vm.known.Error))
+        wrap_exception(thread, INITIALIZER_ERROR);
 }
 
 bool initialize_class(Thread *thread, Class *klass) {

@@ -17,6 +17,7 @@ Loader *loader_of(Object *object) {
     if (PEER(Loader, object)) return PEER(Loader, object);
     Loader *loader = xcalloc(1, sizeof *loader);
     store_metadata_ref(&loader->object, object);
+    loader->unnamed_module = ++vm.classes.module_count;
     loader->privileged = is_boot_class(object->klass, "jdk/internal/loader/ClassLoaders$PlatformClassLoader");
     loader->built_in =
         loader->privileged || is_boot_class(object->klass, "jdk/internal/loader/ClassLoaders$AppClassLoader");
@@ -27,6 +28,10 @@ Loader *loader_of(Object *object) {
 
 Loader *resolving_loader(Loader *loader) {
     return loader->reflective ? loader_of(get_ref(loader->object, vm.known.ClassLoader_parent)) : loader;
+}
+
+bool loader_needs_lock(const Loader *loader) {
+    return loader->object && !get_ref(loader->object, vm.known.ClassLoader_parallelLockMap);
 }
 
 void loader_free(Loader *loader) {
@@ -77,13 +82,11 @@ static Class *call_load_class(Thread *thread, Loader *loader, Handle object, con
     return record_class(thread, loader, klass) ? klass : NULL;
 }
 
-/* A loader that has not registered as parallel capable relies on being locked while it loads, and is not asked for the
- * same class again meanwhile. */
+/* While a loader is locked, it is not asked for the same class again. */
 static Class *ask_loader(Thread *thread, Loader *loader, const char *name) {
     HANDLE_SCOPE(thread);
     Handle object = hold(thread, loader->object);
-    if (get_ref(loader->object, vm.known.ClassLoader_parallelLockMap))
-        return call_load_class(thread, loader, object, name);
+    if (!loader_needs_lock(loader)) return call_load_class(thread, loader, object, name);
     monitor_enter(thread, loader->object, NULL, false);
     Class *klass = find_loaded_class(loader, name);
     Derivation derivation = {thread->deriving, loader, name, .has_bytes = false};
@@ -116,6 +119,8 @@ static Class *find_array_class(Thread *thread, Loader *loader, const char *name)
 }
 
 Class *find_class(Thread *thread, Loader *loader, const char *name) {
+    /* No constant could hold a longer name, and HotSpot asks no loader for one. */
+    if (strlen(name) > UINT16_MAX) return NULL;
     return *name == '[' ? find_array_class(thread, loader, name) : find_named_class(thread, loader, name);
 }
 

@@ -18,6 +18,7 @@ struct Loader {
     Map agreements; /* its loading constraints, by class name */
     VEC(Module *) modules;
     VEC(Class *) strong_hidden_classes;
+    uint64_t unnamed_module; /* its number; see module.h */
     KeptObject *kept;
     bool privileged; /* the bootstrap or platform loader */
     bool built_in;   /* the platform or application loader */
@@ -48,6 +49,9 @@ void loader_free(Loader *loader);
 
 /* The loader itself, but for a reflection accessor's: that means by a name what its parent does. Never collects. */
 Loader *resolving_loader(Loader *loader);
+
+/* A loader that has not registered as parallel capable relies on being locked while it loads or defines a class. */
+bool loader_needs_lock(const Loader *loader);
 
 /* The class that the loader has already recorded under a name that is not an array's, or NULL. Never collects. */
 Class *find_loaded_class(const Loader *loader, const char *name);

@@ -22,14 +22,18 @@ Package *module_add_package(Module *module, const char *name, size_t length) {
     return package;
 }
 
-static bool module_set_has(const ModuleSet *set, const Module *module) {
+static uint64_t number_of(const Loader *loader, const Module *module) {
+    return module ? module->number : loader->unnamed_module;
+}
+
+static bool module_set_has(const ModuleSet *set, const Loader *loader, const Module *module) {
     VEC_FOREACH (number, *set)
-        if (*number == module->number) return true;
+        if (*number == number_of(loader, module)) return true;
     return false;
 }
 
-void module_set_add(ModuleSet *set, const Module *module) {
-    if (!module_set_has(set, module)) VEC_PUSH(*set, module->number);
+void module_set_add(ModuleSet *set, const Loader *loader, const Module *module) {
+    if (!module_set_has(set, loader, module)) VEC_PUSH(*set, number_of(loader, module));
 }
 
 void module_bind(Module *module, Object *object) {
@@ -47,14 +51,17 @@ Object *class_module_object(const Class *klass) {
     return loader ? get_ref(loader, vm.known.ClassLoader_unnamedModule) : vm.classes.boot_unnamed_module;
 }
 
-bool module_reads(const Module *reader, const Module *other) {
+bool module_reads(const Class *from, const Class *target) {
+    const Module *reader = class_module(from), *other = class_module(target);
     if (!reader || reader == other || other == vm.classes.java_base) return true;
-    return other ? module_set_has(&reader->reads, other) : reader->reads_all_unnamed;
+    return (!other && reader->reads_all_unnamed) || module_set_has(&reader->reads, target->loader, other);
 }
 
-bool package_is_exported(const Package *package, const Module *to) {
+bool module_exports(const Class *from, const Class *target) {
+    const Package *package = target->package;
+    const Module *to = class_module(from);
     if (!package || package->exported || package->module->open || package->module == to) return true;
-    return to ? module_set_has(&package->exported_to, to) : package->exported_to_unnamed;
+    return (!to && package->exported_to_all_unnamed) || module_set_has(&package->exported_to, from->loader, to);
 }
 
 void free_modules(Loader *loader) {

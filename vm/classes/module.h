@@ -20,7 +20,7 @@ struct Module {
 struct Package {
     const char *name; /* with slashes */
     Module *module;
-    bool exported, exported_to_unnamed, has_classes;
+    bool exported, exported_to_all_unnamed, has_classes;
     ModuleSet exported_to;
 };
 
@@ -29,7 +29,8 @@ Module *module_create(Loader *loader, const char *name);
 /* Returns the package, which may be there already. */
 Package *module_add_package(Module *module, const char *name, size_t length);
 
-void module_set_add(ModuleSet *set, const Module *module);
+/* Adds a module of `loader`, which may be its unnamed one. */
+void module_set_add(ModuleSet *set, const Loader *loader, const Module *module);
 
 /* Ties a module to its java.lang.Module, and gives that to the mirrors that were made without it. */
 void module_bind(Module *module, Object *object);
@@ -39,7 +40,8 @@ static inline Module *class_module(const Class *klass) { return klass->package ?
 /* The java.lang.Module of a class, or NULL early in the boot. */
 Object *class_module_object(const Class *klass);
 
-bool module_reads(const Module *reader, const Module *other);
-bool package_is_exported(const Package *package, const Module *to);
+/* Whether the module of `from` reads that of `target`, and whether that exports the package of `target` to it. */
+bool module_reads(const Class *from, const Class *target);
+bool module_exports(const Class *from, const Class *target);
 
 void free_modules(Loader *loader);

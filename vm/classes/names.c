@@ -53,7 +53,7 @@ static const char *location(Arena *arena, const Class *klass) {
     const Module *module = class_module(klass);
     const char *loader = loader_name(arena, klass->loader);
     if (!module) return arena_format(arena, "unnamed module of loader %s", loader);
-    bool from_jdk = module->location && strncmp(module->location, "jrt:/", strlen("jrt:/")) == 0;
+    bool from_jdk = module->location && starts_with(module->location, "jrt:/");
     bool versioned = module->version && !from_jdk;
     return arena_format(arena, "module %s%s%s of loader %s", module->name, versioned ? "@" : "",
                         versioned ? module->version : "", loader);

@@ -3,13 +3,6 @@
 
 #include "vm/classes/class.h"
 
-/* An arena that is freed at the end of the block. Room for a few names is on the stack. */
-#define SCRATCH_ARENA(name)                                                                                            \
-    uint64_t name##_room[SCRATCH_WORDS] = {0};                                                                         \
-    __attribute__((cleanup(arena_free))) Arena name = {.next = (char *)name##_room,                                    \
-                                                       .end = (char *)(name##_room + SCRATCH_WORDS)}
-enum { SCRATCH_WORDS = 32 };
-
 static inline bool starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }

@@ -1,6 +1,5 @@
 #include "vm/classes/polymorphic.h"
 
-#include "vm/classes/names.h"
 #include "vm/vm.h"
 
 static const char *const names[] = {

@@ -36,24 +36,21 @@ void throw_again(Thread *thread, Object **error, bool with_cause) {
     if (!thread->exception) thread->exception = deref(copy);
 }
 
-static const Failure *find_failure(const Class *klass, uint16_t index) {
-    const Failure *failure = klass->failures;
-    while (failure && failure->index != index) failure = failure->next;
-    return failure;
+static Object **find_failure(const Class *klass, uint16_t index) {
+    return klass->failures ? klass->failures[index] : NULL;
 }
 
 static bool failed_before(Thread *thread, const Class *klass, uint16_t index) {
-    const Failure *failure = find_failure(klass, index);
-    if (failure) throw_again(thread, failure->error, true);
-    return failure;
+    Object **error = find_failure(klass, index);
+    if (error) throw_again(thread, error, true);
+    return error;
 }
 
 static void remember_failure(Thread *thread, Class *klass, uint16_t index) {
     Object **error = keep_linkage_error(thread, klass);
     if (!error) return;
-    Failure *failure = ARENA_NEW(&klass->arena, Failure, 1);
-    *failure = (Failure){klass->failures, index, error};
-    klass->failures = failure;
+    if (!klass->failures) klass->failures = ARENA_NEW(&klass->arena, Object **, klass->file->constant_count);
+    klass->failures[index] = error;
 }
 
 typedef void *Resolver(Thread *thread, Class *klass, uint16_t index);

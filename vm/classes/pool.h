@@ -4,13 +4,6 @@
 
 #include "vm/classes/class.h"
 
-/* A remembered LinkageError. */
-struct Failure {
-    Failure *next;
-    uint16_t index;
-    Object **error;
-};
-
 Class *pool_class(Thread *thread, Class *klass, uint16_t index);
 Field *pool_field(Thread *thread, Class *klass, uint16_t index);
 Method *pool_method(Thread *thread, Class *klass, uint16_t index);

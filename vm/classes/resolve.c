@@ -28,8 +28,7 @@ Field *lookup_field(const Class *klass, const char *name, const char *descriptor
 
 static Method *lookup_in_interfaces(const Class *klass, const char *name, const char *descriptor) {
     Method *method = find_default_method(klass, name, descriptor);
-    /* Before version 49, HotSpot lets an interface's method be both public and private, and finds it as a public one.
-     */
+    /* Before version 49 an interface's method can be both public and private. HotSpot finds it as a public one. */
     for (uint32_t i = 0; !method && i < klass->all_interface_count; i++) {
         Method *declared = declared_method(klass->all_interfaces[i], name, descriptor);
         if (declared && method_is(declared, ACC_PUBLIC) && !method_is(declared, ACC_STATIC)) method = declared;
@@ -48,8 +47,7 @@ Method *lookup_method(const Class *klass, const char *name, const char *descript
 }
 
 static bool may_be_polymorphic(const Class *klass) {
-    return klass == vm.known.MethodHandle ||
-           (klass->loader == &vm.classes.boot && strcmp(klass->name, "java/lang/invoke/VarHandle") == 0);
+    return klass == vm.known.MethodHandle || is_boot_class(klass, "java/lang/invoke/VarHandle");
 }
 
 bool is_signature_polymorphic(const Method *method) {

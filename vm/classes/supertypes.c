@@ -8,7 +8,6 @@
 #include "vm/flow/hierarchy.h"
 #include "vm/interp/invoke.h"
 #include "vm/interp/throw.h"
-#include "vm/vm.h"
 
 #define INCOMPATIBLE "java/lang/IncompatibleClassChangeError"
 

@@ -127,3 +127,10 @@ const ClassFile *classfile_parse_as(Arena *arena, Bytes bytes, const char *name,
 const ClassFile *classfile_parse(Arena *arena, Bytes bytes, unsigned flags, ClassError *error) {
     return classfile_parse_as(arena, bytes, NULL, flags, error);
 }
+
+/* The pool may be full, so the name goes in entry 0, which no checked index leads to. */
+void classfile_rename(const ClassFile *file, const char *name) {
+    Constant *constants = (Constant *)file->constants;
+    ((ClassFile *)file)->name = constants[0].text = name;
+    constants[file->this_class].first = 0;
+}

@@ -174,6 +174,10 @@ const ClassFile *classfile_parse(Arena *arena, Bytes bytes, unsigned flags, Clas
 /* The same, for a class that must be called `name` unless that is NULL. Messages give the name, as HotSpot's do. */
 const ClassFile *classfile_parse_as(Arena *arena, Bytes bytes, const char *name, unsigned flags, ClassError *error);
 
+/* Gives a hidden class a new name, which has to outlive the file. Only this_class changes with it: a descriptor, or
+ * another Class entry, that spells the old name means some other class. */
+void classfile_rename(const ClassFile *file, const char *name);
+
 static inline ConstantTag pool_tag(const ClassFile *file, uint32_t index) {
     return index < file->constant_count ? (ConstantTag)file->tags[index] : CONSTANT_Unusable;
 }

@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+enum { MAX_ARRAY_DIMENSIONS = 255 };
+
 /* The first character after the field descriptor that starts at `type`. */
 static inline const char *descriptor_skip(const char *type) {
     while (*type == '[') type++;

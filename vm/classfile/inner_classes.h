@@ -3,5 +3,6 @@
 
 #include "vm/classfile/parser.h"
 
-/* As on HotSpot, a table that describes a class twice, or whose outer classes form a cycle, is dropped unannounced. */
+/* As on HotSpot, a table that describes a class in two ways, or whose outer classes form a cycle, is dropped
+ * unannounced from version 49 on. */
 bool parse_inner_classes(Parser *parser, Reader body);

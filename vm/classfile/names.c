@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { MOST_DIMENSIONS = 255 };
-
 typedef enum {
     ROLE_CLASS_NAME = 1,
     ROLE_FIELD_NAME = 2,
@@ -82,7 +80,7 @@ static const char *skip_name(const Parser *parser, const char *name, TextRole ro
 static const char *skip_type(const Parser *parser, const char *type) {
     const char *element = type;
     while (*element == '[') element++;
-    if (element - type > MOST_DIMENSIONS) return NULL;
+    if (element - type > MAX_ARRAY_DIMENSIONS) return NULL;
     switch (*element) {
     case 'B':
     case 'C':

@@ -1,5 +1,6 @@
 #include "vm/flow/constraints.h"
 
+#include "vm/classfile/descriptor.h"
 #include "vm/flow/failure.h"
 #include "vm/flow/operands.h"
 
@@ -63,8 +64,8 @@ static bool check_newarray(Flow *flow) {
 }
 
 static bool check_anewarray(Flow *flow) {
-    return dimensions_at(flow, flow->instruction.index) < MAX_DIMENSIONS ||
-           REFUSE(flow, array_dimensions, "the array has more than %d dimensions", MAX_DIMENSIONS);
+    return dimensions_at(flow, flow->instruction.index) < MAX_ARRAY_DIMENSIONS ||
+           REFUSE(flow, array_dimensions, "the array has more than %d dimensions", MAX_ARRAY_DIMENSIONS);
 }
 
 static bool check_multianewarray(Flow *flow) {

@@ -83,9 +83,10 @@ void flow_restore(Flow *flow, const SavedFrame *frame);
 /* Called with the types that reach the handler at `target`. Only the locals in `locals` can be new to it. */
 typedef bool HandlerVisitor(Flow *flow, uint32_t target, SlotRange locals);
 
-/* Shows the current locals to each handler of the instruction that has yet to see them, with its exception for a stack.
- */
+/* The part of flow_visit_handlers for when there may be something to show. */
 bool flow_visit_each_handler(Flow *flow, HandlerVisitor *visit);
+
+/* Shows the current locals to each handler of the instruction that has yet to see them. Its exception is the stack. */
 static inline bool flow_visit_handlers(Flow *flow, HandlerVisitor *visit) {
     bool has_news =
         flow->changed.start < flow->changed.end || (flow->marks[flow->instruction.offset] & MARK_RANGE_START);

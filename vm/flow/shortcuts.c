@@ -42,6 +42,11 @@ SPECIALIZED bool store(Cursor *cursor, uint32_t local, char letter) {
     return true;
 }
 
+/* Without a hierarchy, every reference is ITEM_Null. */
+SPECIALIZED bool is_array_for(const Flow *flow, VType type, Opcode opcode) {
+    return flow->types->hierarchy ? vtype_component_letter(type) == opcode_component_letter(opcode) : type == ITEM_Null;
+}
+
 /* Constants, arithmetic and array elements, none of which has more than three operands. */
 SPECIALIZED bool compute(Cursor *cursor, Opcode opcode, const char *pops, char result) {
     const char letters[] = {pops[0], (char)(pops[0] ? pops[1] : 0), (char)(pops[0] && pops[1] ? pops[2] : 0)};
@@ -51,11 +56,8 @@ SPECIALIZED bool compute(Cursor *cursor, Opcode opcode, const char *pops, char r
     if ((letters[1] && !is_of_letter(operands[second], letters[1])) ||
         (letters[2] && !is_of_letter(operands[third], letters[2])))
         return false;
-    if (letters[0] == 'A' ? cursor->flow->types->hierarchy
-                                ? vtype_component_letter(operands[0]) != opcode_component_letter(opcode)
-                                : operands[0] != ITEM_Null
-                          : letters[0] && !is_of_letter(operands[0], letters[0]))
-        return false;
+    if (letters[0] == 'A' && !is_array_for(cursor->flow, operands[0], opcode)) return false;
+    if (letters[0] && letters[0] != 'A' && !is_of_letter(operands[0], letters[0])) return false;
     bool is_element = opcode == OP_aaload && operands[0] != ITEM_Null;
     return replace(cursor, slots, result,
                    is_element      ? operands[0] - VTYPE_DIMENSION

@@ -1,5 +1,7 @@
 #include "vm/flow/transfer.h"
 
+#include "vm/classfile/descriptor.h"
+
 #include <string.h>
 
 static void touch(Flow *flow, uint32_t local) {
@@ -43,7 +45,7 @@ static void initialize(Flow *flow, VType object) {
 }
 
 static VType array_of(VType component) {
-    return vtype_dimensions(component) < MAX_DIMENSIONS ? component + VTYPE_DIMENSION : component;
+    return vtype_dimensions(component) < MAX_ARRAY_DIMENSIONS ? component + VTYPE_DIMENSION : component;
 }
 
 /* What an instruction with an A for its result pushes. Where that makes no sense it is null, which suits any use. */

@@ -13,7 +13,6 @@ enum {
     VTYPE_PAYLOAD = 1 << 12,
     FIRST_CLASS_NUMBER = 128,
     VTYPE_OBJECT = ITEM_Object + FIRST_CLASS_NUMBER * VTYPE_PAYLOAD, /* java/lang/Object */
-    MAX_DIMENSIONS = 255,
 };
 
 typedef struct ClassName ClassName;

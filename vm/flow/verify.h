@@ -4,8 +4,7 @@
 #include "vm/flow/engine.h"
 
 /* Verifies every method of `hierarchy->current`. On failure `error->exception` names the error to throw, or is NULL
- * when `hierarchy->load` failed and its reason stands. A hidden class's own name means itself, and `load` sees to that.
- * Keeps no state between calls, and `load` may re-enter it. */
+ * when `hierarchy->load` failed and its reason stands. Keeps no state between calls, and `load` may re-enter it. */
 bool verify_class(Hierarchy *hierarchy, ClassError *error);
 
 /* The same for one method, by FLOW_CHECKING or FLOW_INFERRING alone. */

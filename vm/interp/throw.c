@@ -52,6 +52,13 @@ void throw_wrapped(Thread *thread, const char *name, const char *format, ...) {
     va_end(arguments);
 }
 
+void wrap_exception(Thread *thread, const char *name) {
+    HANDLE_SCOPE(thread);
+    Handle cause = hold(thread, take_exception(thread));
+    Object *wrapper = construct(thread, system_class(thread, name), "(Ljava/lang/Throwable;)V", cause);
+    if (wrapper) thread->exception = wrapper;
+}
+
 void throw_null_pointer(Thread *thread) { throw_new(thread, "java/lang/NullPointerException", NULL); }
 
 /* With no constructor run, the error takes neither a cause nor suppressed exceptions, as on HotSpot. */

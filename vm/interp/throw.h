@@ -10,6 +10,9 @@ void throw_new(Thread *thread, const char *name, const char *format, ...) PRINTF
 /* As throw_new, with the pending exception as the cause. */
 void throw_wrapped(Thread *thread, const char *name, const char *format, ...) PRINTF_LIKE(3, 4);
 
+/* Replaces the pending exception with one that is constructed from it alone. */
+void wrap_exception(Thread *thread, const char *name);
+
 void throw_null_pointer(Thread *thread);
 
 /* These run no Java code, and so work with the stack or the heap exhausted. */

@@ -9,12 +9,7 @@
 #include "vm/jdk/objects.h"
 #include "vm/jdk/widen.h"
 
-static void wrap_in_target_exception(Thread *thread) {
-    Handle cause = hold(thread, take_exception(thread));
-    Object *wrapper = construct(thread, system_class(thread, "java/lang/reflect/InvocationTargetException"),
-                                "(Ljava/lang/Throwable;)V", cause);
-    if (wrapper) thread->exception = wrapper;
-}
+#define TARGET_EXCEPTION "java/lang/reflect/InvocationTargetException"
 
 /* Collects only when it fails. */
 static bool unpack_arguments(Thread *thread, const Object *types, const Object *values, Slot *slot) {
@@ -44,7 +39,7 @@ static Slot run(Thread *thread, Method *method, Handle executable, Handle receiv
     Slot *first = method_is(method, ACC_STATIC) ? arguments : arguments + 1;
     if (!unpack_arguments(thread, reflected_parameter_types(deref(executable)), deref(values), first)) return (Slot){0};
     Slot result = invoke(thread, method, arguments);
-    if (thread->exception) wrap_in_target_exception(thread);
+    if (thread->exception) wrap_exception(thread, TARGET_EXCEPTION);
     return result;
 }
 
@@ -72,7 +67,7 @@ static Method *select_for(Thread *thread, Method *method, const Object *receiver
     Method *selected = find_selected_method(receiver->klass, method, interface);
     if (is_stand_in(selected)) return selected;
     selected = select_method(thread, receiver->klass, method, interface);
-    if (!selected) wrap_in_target_exception(thread);
+    if (!selected) wrap_exception(thread, TARGET_EXCEPTION);
     return selected;
 }
 

@@ -7,6 +7,8 @@
 /* NULL for an unnamed module. */
 static Module *module_of(jobject module) { return module ? PEER(Module, deref(module)) : NULL; }
 
+static Loader *loader_of_module(jobject module) { return loader_of(get_ref(deref(module), vm.known.Module_loader)); }
+
 static const char *package_name(Arena *arena, const Object *dotted) {
     return slashed_name(arena, text_in(arena, dotted));
 }
@@ -60,7 +62,7 @@ JVM_FUNCTION(void, JVM_DefineModule, JNIEnv *env, jobject object, jboolean open,
              jobjectArray package_names) {
     ENTER_VM(env);
     SCRATCH_ARENA(scratch);
-    Loader *loader = loader_of(get_ref(deref(object), vm.known.Module_loader));
+    Loader *loader = loader_of_module(object);
     const char *name = text_in(&scratch, get_ref(deref(object), vm.known.Module_name));
     int count = package_names ? deref(package_names)->length : 0;
     const char **packages = ARENA_NEW(&scratch, const char *, count);
@@ -86,8 +88,8 @@ JVM_FUNCTION(void, JVM_AddReadsModule, JNIEnv *env, jobject from, jobject to) {
     ENTER_VM(env);
     Module *reader = module_of(from);
     if (!reader) return;
-    if (module_of(to))
-        module_set_add(&reader->reads, module_of(to));
+    if (to)
+        module_set_add(&reader->reads, loader_of_module(to), module_of(to));
     else
         reader->reads_all_unnamed = true;
 }
@@ -108,10 +110,10 @@ JVM_FUNCTION(void, JVM_AddModuleExports, JNIEnv *env, jobject from, jstring name
     ENTER_VM(env);
     Package *package = package_of(thread, from, name);
     if (!package) return;
-    if (module_of(to))
-        module_set_add(&package->exported_to, module_of(to));
+    if (to)
+        module_set_add(&package->exported_to, loader_of_module(to), module_of(to));
     else
-        package->exported_to_unnamed = true;
+        package->exported_to_all_unnamed = true;
 }
 
 JVM_FUNCTION(void, JVM_AddModuleExportsToAllUnnamed, JNIEnv *env, jobject from, jstring name) {

@@ -5,7 +5,6 @@
 #include "vm/jdk/objects.h"
 
 static bool names_class(const ClassFile *file, uint16_t index, const Class *klass) {
-    if (file == klass->file && index == file->this_class) return true;
     return index && strcmp(pool_text(file, index), klass->name) == 0;
 }
 

@@ -35,10 +35,9 @@ static void *launcher;
 #define ALTERNATE_VM "-XXaltjvm="
 
 static char *alternate_vm_option(void) {
-    char *executable = realpath("/proc/self/exe", NULL);
-    if (!executable) fatal("cannot find this program through /proc/self/exe");
-    char *option = xformat(ALTERNATE_VM "%s/lib/jvmdiff", dirname(dirname(executable)));
-    free(executable);
+    char *folder = program_folder();
+    char *option = xformat(ALTERNATE_VM "%s/lib/jvmdiff", dirname(folder));
+    free(folder);
     return option;
 }
 

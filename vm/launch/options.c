@@ -46,6 +46,14 @@ static const char *append_boot_path(const char *path, const char *property) {
     return set_property(*append, property);
 }
 
+/* The JDK's own folder stays first. */
+static const char *append_library_path(const char *path, const char *name) {
+    const char *earlier = "";
+    VEC_FOREACH (property, vm.options.properties)
+        if (strcmp(property->name, name) == 0) earlier = property->value;
+    return set_property(arena_format(&vm.options.arena, "%s:%s", earlier, path), name);
+}
+
 static bool parse_number(const char *text, uint64_t *number, const char **rest) {
     errno = 0;
     *number = strtoull(text, (char **)rest, 10);
@@ -80,6 +88,12 @@ static const char *set_heap_size(const char *value, const char *detail) {
 
 static const char *set_first_heap_size(const char *value, const char *detail) {
     return parse_size(value, &vm.options.first_heap_size) ? NULL : NOT_A_SIZE;
+}
+
+static const char *set_heap_percentage(const char *value, const char *detail) {
+    char *rest;
+    double percentage = vm.options.heap_percentage = strtod(value, &rest);
+    return isdigit((unsigned char)*value) && !*rest && percentage <= 100 ? NULL : "it takes a number from 0 to 100";
 }
 
 static const char *set_processor_count(const char *value, const char *detail) {
@@ -127,6 +141,16 @@ static const char *set_null_messages(const char *value, const char *detail) {
     return NULL;
 }
 
+static const char *set_explicit_gc(const char *value, const char *detail) {
+    vm.options.ignores_explicit_gc = *detail == '-';
+    return NULL;
+}
+
+static const char *set_fast_math(const char *value, const char *detail) {
+    vm.options.strict_math = *detail == '-';
+    return NULL;
+}
+
 static const char *set_gc_stress(const char *value, const char *detail) {
     uint64_t stride = 1;
     if (*value && (!parse_number(value + 1, &stride, &value) || *value || !stride || stride > UINT32_MAX))
@@ -171,8 +195,6 @@ static const struct {
 } switches[] = {
     {"-Xplain", &vm.options.plain},
     {"-Xtrace-registers", &vm.options.trace.registers},
-    {"-XX:-UseLibmIntrinsic", &vm.options.strict_math},
-    {"-XX:+DisableExplicitGC", &vm.options.ignores_explicit_gc},
     {"--enable-preview", &vm.options.preview},
     {"-verbose", &vm.options.log_classes},
     {"-verbose:class", &vm.options.log_classes},
@@ -211,7 +233,7 @@ static bool apply_option(const char *option, bool ignore_unrecognized) {
                     problem);
         return !problem;
     }
-    if (ignore_unrecognized && (match("-X*", option) || match("_*", option))) return true;
+    if (ignore_unrecognized) return true;
     fprintf(stderr, "Unrecognized option: %s\n", option);
     return false;
 }
@@ -261,6 +283,7 @@ static const char *library_path(void) {
 static void set_defaults(void) {
     Options *options = &vm.options;
     options->java_home = jdk_home();
+    options->heap_percentage = DEFAULT_HEAP_PERCENTAGE;
     options->stack_size = DEFAULT_STACK_SIZE;
     options->trace.steps = DEFAULT_TRACE_STEPS;
     const Property properties[] = {
@@ -283,7 +306,8 @@ static void set_defaults(void) {
 static bool settle_heap_size(void) {
     Options *options = &vm.options;
     if (!options->max_heap_size) {
-        size_t share = available_memory() / 4;
+        size_t share = (size_t)((double)available_memory() * options->heap_percentage / 100);
+        if (share < SMALLEST_HEAP) share = SMALLEST_HEAP;
         options->max_heap_size = share > options->first_heap_size ? share : options->first_heap_size;
     }
     if (options->first_heap_size <= options->max_heap_size) return true;
@@ -310,9 +334,13 @@ bool parse_options(const JavaVMInitArgs *arguments) {
     bool valid = add_environment_arguments("JAVA_TOOL_OPTIONS");
     add_given_arguments(arguments);
     valid = valid && add_environment_arguments("_JAVA_OPTIONS");
-    bool lenient = arguments->ignoreUnrecognized;
-    VEC_FOREACH (option, vm.options.arguments) lenient |= strcmp(*option, "-XX:+IgnoreUnrecognizedVMOptions") == 0;
-    VEC_FOREACH (option, vm.options.arguments) valid = valid && apply_option(*option, lenient);
+    bool ignores_all = false;
+    VEC_FOREACH (option, vm.options.arguments)
+        if (match("-XX:?IgnoreUnrecognizedVMOptions", *option)) ignores_all = match("-XX:+*", *option);
+    VEC_FOREACH (option, vm.options.arguments) {
+        bool is_nonstandard = match("-X*", *option) || match("_*", *option);
+        valid = valid && apply_option(*option, ignores_all || (arguments->ignoreUnrecognized && is_nonstandard));
+    }
     valid = valid && settle_heap_size();
     if (!valid) forget_options();
     return valid;

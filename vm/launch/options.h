@@ -7,7 +7,7 @@
 #include <jni.h>
 #include <stdbool.h>
 
-enum { DEFAULT_STACK_SIZE = 1024 * 1024, DEFAULT_TRACE_STEPS = 10000 };
+enum { DEFAULT_STACK_SIZE = 1024 * 1024, DEFAULT_HEAP_PERCENTAGE = 25, DEFAULT_TRACE_STEPS = 10000 };
 
 typedef struct {
     const char *name, *value;
@@ -34,6 +34,7 @@ typedef struct {
     VEC(AssertionDirective) assertions; /* in the order given */
     bool assert_by_default, assert_in_system;
     size_t first_heap_size, max_heap_size, stack_size; /* the first only raises the default of the second */
+    double heap_percentage;                            /* of the available memory: the default of max_heap_size */
     int32_t processor_count;                           /* or 0 for the machine's */
     const char *java_home;
     const char *boot_append;   /* -Xbootclasspath/a, or NULL */

@@ -1,6 +1,5 @@
 #include "vm/trace/scope.h"
 
-#include "vm/classes/names.h"
 #include "vm/vm.h"
 
 /* Whether the name starts with the pattern's first `length` characters, in which a dot stands for a slash too. */
@@ -23,8 +22,8 @@ bool is_excepted(const Class *klass) { return is_listed(klass, &vm.options.trace
 
 bool is_own_class(const Class *klass) {
     const Loader *loader = klass->loader;
-    bool is_jdks = !loader->object || loader->privileged || klass->trusted;
-    return !is_jdks && !(klass->hidden && strstr(klass->name, "$$Lambda$")) && !is_excepted(klass);
+    bool is_from_jdk = !loader->object || loader->privileged || klass->trusted;
+    return !is_from_jdk && !(klass->hidden && strstr(klass->name, "$$Lambda$")) && !is_excepted(klass);
 }
 
 bool is_traced_class(const Class *klass) { return is_own_class(klass) || is_listed(klass, &vm.options.trace.included); }

@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-static const char *const KIND_NAMES[] = {
+static const char *const kind_names[] = {
     [SLOT_INT] = "int",       [SLOT_FLOAT] = "float",         [SLOT_LONG] = "long",
     [SLOT_DOUBLE] = "double", [SLOT_REFERENCE] = "reference", [SLOT_RETURN_ADDRESS] = "returnAddress",
 };
@@ -35,7 +35,7 @@ static void print_value(FILE *out, SlotKind kind, Slot value) {
 }
 
 static void record_value(SlotKind kind, Slot value) {
-    record_text("type", KIND_NAMES[kind]);
+    record_text("type", kind_names[kind]);
     RECORD_PRINTED("value", out, print_value(out, kind, value));
 }
 
@@ -43,7 +43,7 @@ static void record_value(SlotKind kind, Slot value) {
 static void record_row(const char *key, const uint8_t *kinds, const Slot *slots, const char **names, uint32_t count) {
     record_open(key, '[');
     for (uint32_t i = 0; i < count; i++) {
-        if (!KIND_NAMES[kinds[i]]) continue;
+        if (!kind_names[kinds[i]]) continue;
         record_open(NULL, '{');
         record_number("slot", i);
         if (names && names[i]) record_text("name", names[i]);

@@ -266,6 +266,27 @@ public class Loaders {
         }
     }
 
+    static void definingTakesTheLock() throws Exception {
+        Lab lab = new Lab();
+        lab.add("First");
+        lab.get("First");
+        Thread definer = new Thread(() -> lab.define("A", new Lab.Draft(ACC_PUBLIC, "A", Lab.OBJECT).toByteArray()));
+        synchronized (lab) {
+            definer.start();
+            while (definer.isAlive() && definer.getState() != Thread.State.BLOCKED) Thread.sleep(1);
+            Show.value("defining", definer::isAlive);
+        }
+        definer.join();
+    }
+
+    static void overlongNameIsNotAskedFor() {
+        ClassLoader loader = new ClassLoader() {
+            @Override
+            protected Class<?> findClass(String name) { throw new IllegalStateException(); }
+        };
+        for (int length : new int[] {65535, 65536}) Show.kind("name of " + length, () -> Class.forName("a".repeat(length), false, loader));
+    }
+
     public static void main(String[] arguments) throws Exception {
         names();
         definitions();
@@ -275,6 +296,8 @@ public class Loaders {
         constraintsSpread();
         packagesOfTwoLoaders();
         accessorsUseTheLoaderOfTheirClass();
+        definingTakesTheLock();
+        overlongNameIsNotAskedFor();
         unloading();
         initialization();
     }

@@ -1,0 +1,5 @@
+package inside;
+
+public class Inside {
+    static Object seen = outside.User.class;
+}

@@ -1,0 +1,5 @@
+package outside;
+
+public class User {
+    static Object seen = inside.Inside.class;
+}
