@@ -1,3 +1,4 @@
+import java.nio.ByteBuffer;
 import java.util.*;
 import java.util.zip.*;
 
@@ -15,7 +16,8 @@ public class Shortcuts {
     static final Integer[] CHARACTERS = {0, (int) 'a', (int) 'c', 0xe9, 0x161, 0x20ac, -1, 0x1f600};
     static final String[] TEXTS = {null, "", "\0", "a", "abcab", "abd", "ab", "caf\u00e9", "\u00ac ", "\u20ac", "ab\u20ac\ud83d\ude00"};
     static final Object[] THINGS = {null, "text", 3, new int[] {1, 2, 3, 4, 5}, new String[] {"a", null, "c"}, new Object[] {1, "b"}};
-    static final Class<?>[] CLASSES = {null, Object.class, CharSequence.class, String.class, int.class, void.class, int[].class, Object[].class};
+    static final Class<?>[] CLASSES = {null, Object.class, CharSequence.class, String.class, int.class, void.class, int[].class, Object[].class,
+            Holder.class, Hider[].class, Map.Entry.class};
     static final Object[] ONCE = {null};
 
     static <A, B, C> void show(String name, A[] first, B[] second, C[] third, Job<A, B, C> job) {
@@ -87,6 +89,7 @@ public class Shortcuts {
     }
 
     static void arrays() {
+        show("swapped", INDEXES, new Integer[] {0, 1, 4, 9, 11}, ONCE, (a, b, c) -> swapped(a, b));
         show("copyOf", THINGS, INDEXES, ONCE, (a, b, c) -> a instanceof int[] ints ? Arrays.copyOf(ints, b % 9) : named(Arrays.copyOf((Object[]) a, b % 9)));
         show("copyOfRange", THINGS, INDEXES, INDEXES, (a, b, c) -> a instanceof int[] ints ? Arrays.copyOfRange(ints, b % 9, c % 9) : named(Arrays.copyOfRange((Object[]) a, b % 9, c % 9)));
         show("fill", INDEXES, INDEXES, THINGS, (a, b, c) -> {
@@ -133,12 +136,26 @@ public class Shortcuts {
         show("checkIndex", INDEXES, INDEXES, ONCE, (a, b, c) -> Objects.checkIndex(a, b));
     }
 
+    /** Copies in bulk from bytes of the other order, at any alignment. */
+    static Object swapped(int start, int count) {
+        ByteBuffer bytes = ByteBuffer.allocateDirect(100);
+        for (int i = 0; i < 100; i++) bytes.put(i, (byte) (i * 37));
+        short[] shorts = new short[count];
+        int[] ints = new int[count];
+        long[] longs = new long[count];
+        bytes.position(start).asShortBuffer().get(shorts);
+        bytes.asIntBuffer().get(ints);
+        bytes.asLongBuffer().get(longs);
+        return Arrays.toString(shorts) + Arrays.toString(ints) + Arrays.toString(longs);
+    }
+
     static Object named(Object array) {
         return all(array.getClass(), array);
     }
 
     static void types() {
         show("class", CLASSES, CLASSES, THINGS, (a, b, c) -> all(a.isArray(), a.isPrimitive(), a.isInterface(), a.isInstance(c), a.isAssignableFrom(b)));
+        show("ancestry", CLASSES, ONCE, ONCE, (a, b, c) -> all(a.getModifiers(), a.getSuperclass()));
         show("cast", CLASSES, THINGS, ONCE, (a, b, c) -> a.cast(b));
         show("identity", THINGS, ONCE, ONCE, (a, b, c) -> System.identityHashCode(a) == Objects.requireNonNull(a, "absent").hashCode());
     }

@@ -44,6 +44,11 @@ public class Graphs {
         }
     }
 
+    static void copyRange(Object[] from, Object[] to) {
+        int count = random.nextInt(Math.min(from.length, to.length));
+        System.arraycopy(from, random.nextInt(from.length - count), to, random.nextInt(to.length - count), count);
+    }
+
     @SuppressWarnings("unchecked")
     static void link(Object from, Object to) throws Exception {
         if (from instanceof Wider wider && random.nextBoolean()) Wider.class.getDeclaredField("right").set(wider, to);
@@ -51,9 +56,10 @@ public class Graphs {
         else if (from instanceof AtomicReferenceArray atomic) atomic.getAndSet(random.nextInt(3), to);
         else if (from instanceof Object[] array && array.length > 1) {
             int at = random.nextInt(array.length - 1);
-            switch (random.nextInt(3)) {
+            switch (random.nextInt(4)) {
                 case 0 -> array[at] = to;
                 case 1 -> Arrays.fill(array, at, at + 2, to);
+                case 2 -> copyRange(random.nextBoolean() ? roots : array, array);
                 default -> System.arraycopy(roots, random.nextInt(roots.length - 1), array, at, 2);
             }
         }

@@ -148,6 +148,8 @@ void class_leave_display(Class *klass);
 static inline Class *class_of_mirror(const Object *mirror) { return mirror ? PEER(Class, mirror) : NULL; }
 static inline Class *class_of_handle(Handle mirror) { return class_of_mirror(deref(mirror)); }
 static inline bool class_is_interface(const Class *klass) { return klass->access & ACC_INTERFACE; }
+/* Reflection gives an interface no superclass. */
+static inline Class *named_superclass(const Class *klass) { return class_is_interface(klass) ? NULL : klass->super; }
 static inline bool class_is_primitive(const Class *klass) { return !type_is_reference(klass->letter); }
 static inline bool method_is(const Method *method, uint16_t any_of) { return method->info->access & any_of; }
 static inline bool field_is(const Field *field, uint16_t any_of) { return field->info->access & any_of; }

@@ -66,6 +66,8 @@ static inline void store_ref(Object **slot, Object *value) {
 }
 
 void remember_range(Object **first, size_t count);
+/* The same for slots of an old object that were copied from those at `source`. */
+void remember_copy(Object **first, Object *const *source, size_t count);
 
 static inline Object *get_ref(const Object *object, uint32_t offset) { return FIELD_AT(Object *, object, offset); }
 

@@ -69,15 +69,41 @@ void remember_range(Object **first, size_t count) {
         if ((char *)*slot >= vm.heap.young) remember_slot(slot);
 }
 
+/* The remembered marks of up to a word's worth of slots from `first` on, the first in the lowest bit. */
+static uint64_t remembered_from(Object *const *first, size_t count) {
+    const uint64_t *word = mark_word(first);
+    unsigned skipped = word_in_block(first);
+    uint64_t marks = word[0] >> skipped;
+    if (skipped + count > WORDS_PER_MARK) marks |= word[1] << (WORDS_PER_MARK - skipped);
+    return count < WORDS_PER_MARK ? marks & ((UINT64_C(1) << count) - 1) : marks;
+}
+
+void remember_copy(Object **first, Object *const *source, size_t count) {
+    if ((const char *)source >= vm.heap.young) {
+        remember_range(first, count);
+        return;
+    }
+    /* Between collections, every old slot that holds a young object is marked. */
+    for (size_t done = 0; done < count; done += WORDS_PER_MARK) {
+        size_t part = count - done < WORDS_PER_MARK ? count - done : WORDS_PER_MARK;
+        uint64_t doubtful = remembered_from(source + done, part) & ~remembered_from(first + done, part);
+        for (; doubtful; doubtful &= doubtful - 1) {
+            Object **slot = first + done + __builtin_ctzll(doubtful);
+            if ((char *)*slot >= vm.heap.young) remember_slot(slot);
+        }
+    }
+}
+
 void store_metadata_ref(Object **slot, Object *value) {
     *slot = value;
     if (value && (char *)value >= vm.heap.young) VEC_PUSH(vm.heap.remembered, (RememberedSlot){.slot = slot});
 }
 
-static void clear_remembered_marks(void) {
+static void set_remembered_marks(bool marked) {
     VEC_FOREACH (remembered, vm.heap.remembered) {
         const char *slot = (const char *)remembered->slot;
-        if (slot >= vm.heap.base && slot < vm.heap.young) *mark_word(slot) = 0;
+        if (slot >= vm.heap.base && slot < vm.heap.young)
+            *mark_word(slot) = marked ? *mark_word(slot) | mark_bit(slot) : 0;
     }
 }
 
@@ -87,7 +113,7 @@ static void run_collection(Collection *collection) {
     Heap *heap = &vm.heap;
     char *old_top = heap->top;
     collection->span.size = (size_t)(old_top - collection->span.start);
-    clear_remembered_marks();
+    set_remembered_marks(false);
     if (collection->everything) heap->remembered.count = 0;
     mark_live_objects(collection);
     size_t live_metadata = collection->everything ? unload_dead_classes(class_is_dead, &collection->span) : 0;
@@ -159,6 +185,7 @@ static void collect_for_stress(void) {
     if (heap->stress_gap) {
         heap->stress_gap -= WORD_SIZE;
         run_collection(&(Collection){.span.start = heap->young, .destination = heap->young + heap->stress_gap});
+        set_remembered_marks(true);
         return;
     }
     if (heap->stress_allocations / heap->stress_stride % STRESS_FULL_PERIOD < STRESS_GAP / WORD_SIZE)

@@ -5,12 +5,6 @@
 
 void throw_unbalanced_monitor(Thread *thread) { throw_new(thread, "java/lang/IllegalMonitorStateException", NULL); }
 
-void lock_method(Thread *thread, Frame *frame) {
-    const Method *method = frame->routine->method;
-    monitor_enter(thread, method_is(method, ACC_STATIC) ? method->owner->mirror : frame_locals(frame)->ref, frame,
-                  true);
-}
-
 /* The index of the frame's latest lock of this sort, or -1. Only JNI's locks can come after the innermost frame's. */
 static ptrdiff_t find_lock(const Thread *thread, const Frame *frame, bool for_method) {
     for (size_t i = thread->locks.count; i--;) {

@@ -1,10 +1,14 @@
-/* Structured locking (JVMS 2.11.10): a method leaves with just the monitors that it came with. All may collect. */
+/* Structured locking (JVMS 2.11.10): a method leaves with just the monitors that it came with. All that take a
+ * thread may collect. */
 #pragma once
 
 #include "vm/interp/code.h"
 
-/* Enters the monitor of a synchronized method that has just been called. */
-void lock_method(Thread *thread, Frame *frame);
+/* The object that a synchronized method locks. Good only until its code starts. */
+static inline Object *synchronizer(Frame *frame) {
+    const Method *method = frame->routine->method;
+    return method_is(method, ACC_STATIC) ? method->owner->mirror : frame_locals(frame)->ref;
+}
 
 /* monitorenter, on an object that is not null. */
 void lock_object(Thread *thread, Frame *frame, Object *object);

@@ -13,6 +13,7 @@
 #include "vm/interp/throw.h"
 #include "vm/interp/unwind.h"
 #include "vm/jni/native.h"
+#include "vm/threads/monitor.h"
 #include "vm/threads/waiting.h"
 
 /* A collection may have moved what the registers referred to, so they are loaded anew. */
@@ -190,7 +191,7 @@ SLOW_PATH(retarget) {
 }
 
 SLOW_PATH(lock_method) {
-    lock_method(thread, frame);
+    monitor_enter(thread, synchronizer(frame), frame, true);
     return pc + 1;
 }
 

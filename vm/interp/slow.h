@@ -12,6 +12,7 @@
 Handler slow_poll, slow_retarget, slow_leaf_declined;
 Handler slow_null_pointer, slow_zero_divisor, slow_stack_overflow;
 Handler slow_new_instance, slow_new_vector;
+Handler slow_lock_method, slow_unlock_method, slow_lock, slow_unlock;
 
 /* These find an index, or the object in question, in the accumulator. */
 Handler slow_bad_index, slow_check_store, slow_checkcast, slow_instanceof;

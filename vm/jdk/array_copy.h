@@ -25,10 +25,10 @@ static inline bool try_array_copy(Object *from, int32_t from_index, Object *to, 
     const Class *klass = to->klass;
     if (!elements_fit(from, from_index, count, klass)) return false;
     char *target = ELEMENTS(char, to) + ((size_t)to_index << klass->element_shift);
-    memmove(target, ELEMENTS(char, from) + ((size_t)from_index << klass->element_shift),
-            (size_t)count << klass->element_shift);
+    const char *source = ELEMENTS(char, from) + ((size_t)from_index << klass->element_shift);
+    memmove(target, source, (size_t)count << klass->element_shift);
     if (klass->shape == SHAPE_REFERENCE_ARRAY && (char *)to < vm.heap.young)
-        remember_range((Object **)target, (size_t)count);
+        remember_copy((Object **)target, (Object *const *)source, (size_t)count);
     return true;
 }
 

@@ -3,12 +3,6 @@
 #include "vm/jdk/nesting.h"
 #include "vm/jdk/objects.h"
 
-enum {
-    ACCESS_LEVELS = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
-    /* The flags of a type without a class file, apart from its access level. */
-    BUILT_IN_TYPE = ACC_ABSTRACT | ACC_FINAL,
-};
-
 JVM_FUNCTION(jstring, JVM_InitClassName, JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
     return hold(thread, class_name_string(thread, class_of_handle(mirror)));
@@ -40,16 +34,9 @@ JVM_FUNCTION(jboolean, JVM_IsRecord, JNIEnv *env, jclass mirror) {
     return class_is_record(class_of_handle(mirror));
 }
 
-static int modifiers_of(const Class *klass) {
-    if (klass->component) return (modifiers_of(class_element(klass)) & ACCESS_LEVELS) | BUILT_IN_TYPE;
-    if (!klass->file) return ACC_PUBLIC | BUILT_IN_TYPE;
-    const InnerClass *entry = own_inner_class_entry(klass);
-    return (entry ? entry->access : klass->access) & ~(ACC_SUPER | ACC_MODULE);
-}
-
 JVM_FUNCTION(jint, JVM_GetClassModifiers, JNIEnv *env, jclass mirror) {
     ENTER_VM(env);
-    return modifiers_of(class_of_handle(mirror));
+    return class_modifiers(class_of_handle(mirror));
 }
 
 JVM_FUNCTION(jint, JVM_GetClassAccessFlags, JNIEnv *env, jclass mirror) {

@@ -1,6 +1,7 @@
 #include "vm/jdk/nesting.h"
 
 #include "vm/classes/access.h"
+#include "vm/classes/arrays.h"
 #include "vm/classes/pool.h"
 #include "vm/jdk/objects.h"
 
@@ -13,6 +14,19 @@ const InnerClass *own_inner_class_entry(const Class *klass) {
     for (uint32_t i = 0; file && i < file->inner_class_count; i++)
         if (names_class(file, file->inner_classes[i].inner_class, klass)) return &file->inner_classes[i];
     return NULL;
+}
+
+enum {
+    ACCESS_LEVELS = ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED,
+    /* The flags of a type without a class file, apart from its access level. */
+    BUILT_IN_TYPE = ACC_ABSTRACT | ACC_FINAL,
+};
+
+int class_modifiers(const Class *klass) {
+    if (klass->component) return (class_modifiers(class_element(klass)) & ACCESS_LEVELS) | BUILT_IN_TYPE;
+    if (!klass->file) return ACC_PUBLIC | BUILT_IN_TYPE;
+    const InnerClass *entry = own_inner_class_entry(klass);
+    return (entry ? entry->access : klass->access) & ~(ACC_SUPER | ACC_MODULE);
 }
 
 /* The outer class has to confirm the relation. */

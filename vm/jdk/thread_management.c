@@ -4,6 +4,7 @@
 #include "vm/jdk/objects.h"
 #include "vm/jdk/stack_trace.h"
 #include "vm/threads/lifecycle.h"
+#include "vm/threads/uncontended.h"
 
 #include <sys/resource.h>
 

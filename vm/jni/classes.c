@@ -55,8 +55,7 @@ jclass jni_FindClass(JNIEnv *env, const char *name) {
 
 jclass jni_GetSuperclass(JNIEnv *env, jclass type) {
     ENTER_VM(env);
-    const Class *klass = class_of_handle(type);
-    return class_is_interface(klass) ? NULL : new_local_class(thread, klass->super);
+    return new_local_class(thread, named_superclass(class_of_handle(type)));
 }
 
 jclass jni_GetObjectClass(JNIEnv *env, jobject object) {

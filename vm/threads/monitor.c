@@ -2,10 +2,8 @@
 
 #include "vm/interp/throw.h"
 #include "vm/threads/lifecycle.h"
+#include "vm/threads/uncontended.h"
 #include "vm/threads/waiting.h"
-#include "vm/vm.h"
-
-Monitor *monitor_of(const Object *object) { return object->word & 1 ? vm.monitors.all.items[object->word >> 1] : NULL; }
 
 int32_t identity_hash(Object *object) {
     Monitor *monitor = monitor_of(object);
@@ -17,40 +15,9 @@ int32_t identity_hash(Object *object) {
     return (int32_t)(*word >> 1);
 }
 
-static Monitor *attach_monitor(Object *object) {
-    Monitor *monitor;
-    if (LIKELY(vm.monitors.free.count)) {
-        monitor = VEC_POP(vm.monitors.free);
-    } else {
-        monitor = xcalloc(1, sizeof *monitor);
-        monitor->own_word = (uint32_t)vm.monitors.all.count << 1 | 1;
-        VEC_PUSH(vm.monitors.all, monitor);
-    }
-    monitor->displaced_word = object->word;
-    object->word = monitor->own_word;
-    return monitor;
-}
-
-static bool is_available(const Monitor *monitor, const Thread *thread) {
-    return !monitor->owner || monitor->owner == thread;
-}
-
-/* Enters without blocking or collecting, and returns whether it could. */
-static bool monitor_try_enter(Thread *thread, Object *object, Frame *frame, bool for_method) {
-    Monitor *monitor = monitor_of(object);
-    if (LIKELY(!monitor))
-        monitor = attach_monitor(object);
-    else if (!is_available(monitor, thread))
-        return false;
-    monitor->owner = thread;
-    monitor->count++;
-    VEC_PUSH(thread->locks, (HeldLock){object, frame, for_method});
-    return true;
-}
-
+/* For a monitor that has users. */
 static void disown(Monitor *monitor) {
     monitor->owner = monitor->heir;
-    if (LIKELY(!monitor->users)) return;
     Thread *next = monitor->heir ? monitor->heir : monitor->entering.first;
     monitor->heir = NULL;
     if (next) wake_thread(next);
@@ -59,11 +26,11 @@ static void disown(Monitor *monitor) {
 /* The caller counts among the users, which keeps the monitor attached. */
 static void await_unowned(Thread *thread, Monitor *monitor) {
     ThreadStatus status = thread->status == STATUS_TERMINATED ? STATUS_TERMINATED : STATUS_RUNNABLE;
-    for (bool was_woken = false; thread->suspended || !is_available(monitor, thread); was_woken = true) {
+    for (bool was_woken = false; thread->suspended || !monitor_is_available(monitor, thread); was_woken = true) {
         thread_set_status(thread, STATUS_BLOCKED);
         if (thread->suspended) {
             /* It may have been woken in place of a thread that can go on. */
-            if (is_available(monitor, thread)) disown(monitor);
+            if (monitor_is_available(monitor, thread)) disown(monitor);
             await_resumption(thread);
         } else {
             if (was_woken && !monitor->heir) monitor->heir = thread;
@@ -74,27 +41,36 @@ static void await_unowned(Thread *thread, Monitor *monitor) {
     monitor->users--;
 }
 
+/* Allocates what monitor_try_enter needs, so that only another owner can make it fail. */
+static bool enter_if_available(Thread *thread, HeldLock lock) {
+    VEC_RESERVE(thread->locks, thread->locks.count + 1);
+    if (!vm.monitors.spare) {
+        vm.monitors.spare = xcalloc(1, sizeof(Monitor));
+        vm.monitors.spare->own_word = (uint32_t)vm.monitors.all.count << 1 | 1;
+        VEC_PUSH(vm.monitors.all, vm.monitors.spare);
+    }
+    return monitor_try_enter(thread, lock);
+}
+
 void monitor_enter(Thread *thread, Object *object, Frame *frame, bool for_method) {
-    if (monitor_try_enter(thread, object, frame, for_method)) return;
+    if (enter_if_available(thread, (HeldLock){object, frame, for_method})) return;
     HANDLE_SCOPE(thread);
     Handle handle = hold(thread, object);
     Monitor *monitor = monitor_of(object);
     monitor->users++;
     await_unowned(thread, monitor);
-    monitor_try_enter(thread, deref(handle), frame, for_method);
+    enter_if_available(thread, (HeldLock){deref(handle), frame, for_method});
 }
 
 void monitor_release(Thread *thread, size_t index) {
-    Object *object = thread->locks.items[index].object;
-    for (size_t i = index + 1; UNLIKELY(i < thread->locks.count); i++)
-        thread->locks.items[i - 1] = thread->locks.items[i];
+    HeldLock lock = thread->locks.items[index];
+    for (size_t i = index + 1; i < thread->locks.count; i++) thread->locks.items[i - 1] = thread->locks.items[i];
+    VEC_LAST(thread->locks) = lock;
+    if (monitor_try_release_latest(thread)) return;
+    Monitor *monitor = monitor_of(lock.object);
     thread->locks.count--;
-    Monitor *monitor = monitor_of(object);
-    if (--monitor->count) return;
+    monitor->count = 0;
     disown(monitor);
-    if (UNLIKELY(monitor->users)) return;
-    object->word = monitor->displaced_word;
-    VEC_PUSH(vm.monitors.free, monitor);
 }
 
 bool monitor_exit(Thread *thread, Object *object, const Frame *frame) {

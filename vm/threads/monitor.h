@@ -4,22 +4,21 @@
 
 #include "vm/threads/thread.h"
 
-typedef struct {
+typedef struct Monitor {
     Thread *owner;
     Thread *heir;   /* the next owner: a thread that was woken to enter and came too late, and must not starve */
     uint32_t count; /* the owner's entries */
     uint32_t users; /* threads that wait to enter, or for a notification */
     uint32_t displaced_word, own_word;
     WaitQueue entering, waiting;
+    struct Monitor *next_spare;
 } Monitor;
 
 typedef struct {
-    VEC(Monitor *) all, free;
+    VEC(Monitor *) all;
+    Monitor *spare; /* those that no object has */
     uint32_t hash_state;
 } Monitors;
-
-/* NULL unless the object is locked or waited for. */
-Monitor *monitor_of(const Object *object);
 
 /* Never collects. */
 int32_t identity_hash(Object *object);

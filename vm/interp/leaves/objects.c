@@ -1,6 +1,7 @@
 /* Leaves that ask about an object, a class or the thread. */
 #include "vm/interp/leaves/leaf.h"
 #include "vm/jdk/array_copy.h"
+#include "vm/jdk/nesting.h"
 
 LEAF(get_class) { return give_object(arguments[0].ref->klass->mirror); }
 LEAF(hash_code) { return give_integer(arguments[0].ref ? identity_hash(arguments[0].ref) : 0); }
@@ -22,7 +23,13 @@ static const Class *receiver(const Slot *arguments) { return PEER(Class, argumen
 LEAF(is_array) { return give_integer(receiver(arguments)->component != NULL); }
 LEAF(is_primitive) { return give_integer(class_is_primitive(receiver(arguments))); }
 LEAF(is_interface) { return give_integer(class_is_interface(receiver(arguments))); }
+LEAF(get_modifiers) { return give_integer(class_modifiers(receiver(arguments))); }
 LEAF(is_instance) { return give_integer(arguments[1].ref && is_subtype(arguments[1].ref->klass, receiver(arguments))); }
+
+LEAF(get_superclass) {
+    const Class *super = named_superclass(receiver(arguments));
+    return give_object(super ? super->mirror : NULL);
+}
 
 LEAF(is_assignable_from) {
     const Class *other = class_of_mirror(arguments[1].ref);
@@ -38,6 +45,8 @@ const LeafEntry class_leaves[] = {
     {"isArray", "", is_array},
     {"isPrimitive", "", is_primitive},
     {"isInterface", "", is_interface},
+    {"getModifiers", "", get_modifiers},
+    {"getSuperclass", "", get_superclass},
     {"isInstance", "", is_instance},
     {"isAssignableFrom", "", is_assignable_from},
     {"cast", "", cast},

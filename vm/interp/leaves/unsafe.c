@@ -72,16 +72,24 @@ LEAF(copy_memory) {
     return NOTHING;
 }
 
+#define REVERSE_EACH(bits, first, size)                                                                                \
+    for (int64_t i = 0; i < (size) / ((bits) / 8); i++) {                                                              \
+        uint##bits##_t element;                                                                                        \
+        memcpy(&element, (first) + i * sizeof element, sizeof element);                                                \
+        element = __builtin_bswap##bits(element);                                                                      \
+        memcpy((first) + i * sizeof element, &element, sizeof element);                                                \
+    }
+
+/* Unsafe has checked that an element has two, four or eight bytes. */
+static void reverse_elements(char *first, int64_t size, int64_t width) {
+    if (width == 2) REVERSE_EACH(16, first, size)
+    if (width == 4) REVERSE_EACH(32, first, size)
+    if (width == 8) REVERSE_EACH(64, first, size)
+}
+
 LEAF(copy_reversing_elements) {
     copy_memory(arguments, thread);
-    uint8_t *element = unsafe_address(arguments + TARGET_BASE);
-    int64_t width = arguments[ELEMENT_SIZE].j;
-    for (int64_t left = arguments[COPY_SIZE].j; left >= width; left -= width, element += width)
-        for (uint8_t *low = element, *high = element + width - 1; low < high; low++, high--) {
-            uint8_t byte = *low;
-            *low = *high;
-            *high = byte;
-        }
+    reverse_elements(unsafe_address(arguments + TARGET_BASE), arguments[COPY_SIZE].j, arguments[ELEMENT_SIZE].j);
     return NOTHING;
 }
 

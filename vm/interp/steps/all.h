@@ -4,6 +4,7 @@
 #include "vm/interp/steps/arithmetic.h"
 #include "vm/interp/steps/calls.h"
 #include "vm/interp/steps/control.h"
+#include "vm/interp/steps/locks.h"
 #include "vm/interp/steps/objects.h"
 
 #define STEP_FUNCTION(name, call)                                                                                      \
