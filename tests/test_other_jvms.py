@@ -42,6 +42,32 @@ def test_a_finding_says_who_is_the_odd_one_out(tmp_path):
     assert record["odd_one_out"] == faulty("max_stack") and record["subjects"] == ["hotspot", "vm"]
 
 
+GETTER = """
+public super class {name} version 49:0 {{
+  Field wide:I;
+  Method "<init>":"()V" stack 2 locals 1 {{
+    aload_0; invokespecial Method java/lang/Object."<init>":"()V"; aload_0; sipush 386; putfield Field wide:I; return;
+  }}
+  Method get:"()B" stack 1 locals 1 {{ aload_0; getfield Field wide:I; ireturn; }}
+  public static Method run:"()I" stack 3 locals 0 {{
+    new class {name}; dup; invokespecial Method "<init>":"()V";
+    dup; invokevirtual Method get:"()B"; pop; {call} Method get:"()B"; ireturn;
+  }}
+}}
+"""
+
+
+def test_a_fault_that_probes_hide_is_one_finding_however_it_is_reached(assemble, tmp_path):
+    """Zero does not narrow the result of a getter whose field is resolved, unless other code is in the getter."""
+    for name, call in (("Virtual", "invokevirtual"), ("Special", "invokespecial")):
+        (tmp_path / f"{name}.jasm").write_text(GETTER.format(name=name, call=call))
+        classes = assemble(tmp_path / f"{name}.jasm", out=tmp_path / name)
+        jvms = ["--oracle", "hotspot:int", "--subject", "hotspot:zero"]
+        run("check", classes, "--probes", 0, *jvms, "--out", tmp_path / "out", status=1)
+    (signature,) = findings(tmp_path / "out")
+    assert signature.endswith("(getfield)")
+
+
 def test_an_isolated_jvm_gets_a_class_path_and_a_main_class_and_no_more(tmp_path):
     subject = script(tmp_path / "plain", '[ "$1 $3 $#" = "-cp Main 3" ] && exec $JAVA "$@"')
     counts = fuzz(tmp_path / "out", 4, "--subject", subject, "--isolate", "--class-version", 49, "--without", "floats")

@@ -15,7 +15,7 @@ static void count_in_code(Bytes code, size_t *counts) {
     }
 }
 
-static void count_opcodes(const Case *classes, size_t counts[OPCODE_COUNT]) {
+void count_opcodes(const Case *classes, size_t counts[OPCODE_COUNT]) {
     VEC_FOREACH (member, classes->classes) {
         Arena arena = {0};
         Outline outline = outline_class(&arena, member->bytes);
@@ -44,9 +44,7 @@ static bool is_telling(Opcode opcode) {
     return !moves && opcode != OP_goto && opcode_table[opcode].control != CONTROL_RETURN;
 }
 
-char *telling_opcodes(const Case *classes) {
-    size_t counts[OPCODE_COUNT] = {0};
-    count_opcodes(classes, counts);
+char *telling_opcodes(const size_t counts[OPCODE_COUNT]) {
     GString *names = g_string_new(NULL);
     unsigned found = 0;
     /* Calls, objects and subroutines come late in the table, and tell more than the arithmetic around them. */

@@ -53,10 +53,15 @@ static bool probe_fuel(Prober *self) {
     return false;
 }
 
+static bool probe_cut(Prober *self) {
+    if (number_site(self) == FIRST_SITE_NUMBER + self->setting) call_probe(self, "nothing", "()V");
+    return false;
+}
+
 static bool (*const probe_kinds[])(Prober *self) = {
     [PROBE_EVERYTHING] = probe_everything, [PROBE_COMPUTATIONS] = probe_computation,
     [PROBE_COVERAGE] = probe_block,        [PROBE_FUEL] = probe_fuel,
-    [PROBE_SHUFFLES] = probe_shuffle,
+    [PROBE_SHUFFLES] = probe_shuffle,      [PROBE_CUT] = probe_cut,
 };
 
 /* Returns whether the code has probes, and still fits. */

@@ -11,6 +11,7 @@ typedef enum {
     PROBE_COVERAGE,     /* the first arrival at each basic block, and after each call */
     PROBE_FUEL,         /* after `setting` turns of loops and calls, every further one throws */
     PROBE_SHUFFLES,     /* none; the shuffles whose bits are in `setting` become moves through locals */
+    PROBE_CUT,          /* none; a call that does nothing comes before the site whose index is `setting` */
 } ProbeKind;
 
 static inline int32_t shuffle_bit(Opcode opcode) { return 1 << (opcode - OP_pop); }

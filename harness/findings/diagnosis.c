@@ -6,6 +6,7 @@
 #include "harness/explain/elimination.h"
 #include "harness/explain/explain.h"
 #include "harness/explain/listing.h"
+#include "harness/explain/seams.h"
 #include "harness/findings/symptom.h"
 #include "harness/store/json.h"
 #include "oracle/drive/plan.h"
@@ -151,6 +152,17 @@ static char *refusal_gist(const Suspect *suspect) {
     return NULL;
 }
 
+/* The code that only leads to a fault differs from case to case, so it is left out where it can be told apart. */
+static char *opcodes_at_fault(const Diagnosis *diagnosis, const Suspect *suspect) {
+    size_t counts[OPCODE_COUNT] = {0};
+    ProbeRunner prober = suspect_prober(suspect);
+    bool has_shape =
+        g_str_equal(json_text(diagnosis->divergence, "status"), "vanished") && suspect_verdict(suspect) != VERDICT_HANG;
+    if (!has_shape || !count_seam_opcodes(suspect->trial.classes, &prober, counts))
+        count_opcodes(suspect->trial.classes, counts);
+    return telling_opcodes(counts);
+}
+
 char *diagnosis_signature(Diagnosis *diagnosis, const Suspect *suspect) {
     /* Each look at a hang costs a timeout, so only the last one does this. */
     if (suspect_verdict(suspect) == VERDICT_HANG) explain(diagnosis, suspect);
@@ -159,6 +171,6 @@ char *diagnosis_signature(Diagnosis *diagnosis, const Suspect *suspect) {
     g_autofree char *detail = NULL;
     if (refused) detail = refusal_gist(suspect);
     if (!refused && instruction_count(suspect->trial.classes) <= MOST_TELLING_INSTRUCTIONS)
-        detail = telling_opcodes(suspect->trial.classes);
+        detail = opcodes_at_fault(diagnosis, suspect);
     return detail && *detail ? g_strdup_printf("%s (%s)", diagnosis->key, detail) : g_strdup(diagnosis->key);
 }

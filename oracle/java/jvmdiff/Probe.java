@@ -193,6 +193,9 @@ public final class Probe {
         Driver.note("<".concat(String.valueOf(site)));
     }
 
+    /** Keeps a JVM from treating the instructions around the call as one. */
+    public static void nothing() {}
+
     /** Counts one step, and says so once when they reach the limit. */
     public static boolean isSpent(int limit) {
         int steps = count;
