@@ -1,5 +1,6 @@
 /* The members of the JDK that generated and mutated cases may name. Whatever their arguments, they give the same result
- * on every JVM, show no identity hash and no bits of a NaN, and change nothing but their arguments. */
+ * on every JVM, show no identity hash and no bits of a NaN, and change nothing but their arguments.
+ * The generator names a few more for its own class loaders and finalizers, and for exact results of Math. */
 #pragma once
 
 #include "vm/classfile/opcodes.h"
@@ -23,7 +24,3 @@ typedef struct {
 
 extern const LibraryMember library_members[];
 extern const size_t library_member_count;
-
-/* Whether any generated case may name it: one of those, or one of the few that its own class loaders and finalizers
- * need. Only exact_math.c goes further, on arguments for which Math has no freedom. */
-bool library_has_member(const char *owner, const char *name, const char *descriptor);

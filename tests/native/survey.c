@@ -6,6 +6,7 @@
 #include "fuzz/gen/census.h"
 #include "fuzz/gen/generate.h"
 #include "fuzz/gen/library.h"
+#include "fuzz/gen/program.h"
 #include "fuzz/limit_variants.h"
 #include "fuzz/model/reader.h"
 #include "oracle/drive/plan.h"
@@ -27,13 +28,39 @@ static void add_opcodes(json_t *opcodes, Arena *arena, Bytes bytes) {
     }
 }
 
+/* A class loader could run any bytes, and a wait for ever, so only the generator may name these, and no mutant. */
+static const LibraryMember reserved_members[] = {
+    {OP_invokespecial, "java/lang/ClassLoader", "<init>", "(Ljava/lang/ClassLoader;)V", NULL},
+    {OP_invokevirtual, "java/lang/ClassLoader", "defineClass", "(" STRING "[BII)Ljava/lang/Class;", NULL},
+    {OP_invokevirtual, "java/lang/Class", "getClassLoader", "()Ljava/lang/ClassLoader;", NULL},
+    {OP_invokevirtual, "java/lang/Class", "newInstance", "()" OBJECT, NULL},
+    {OP_invokestatic, "java/lang/System", "gc", "()V", NULL},
+    {OP_invokevirtual, OBJECT_CLASS, "wait", "(J)V", NULL},
+    {OP_invokevirtual, OBJECT_CLASS, "notifyAll", "()V", NULL},
+};
+
+static bool is_among(const LibraryMember *members, size_t count, const char *owner, const char *name,
+                     const char *descriptor) {
+    for (const LibraryMember *member = members; member < members + count; member++) {
+        if (strcmp(member->name, name) != 0 || strcmp(member->owner, owner) != 0) continue;
+        /* The listed methods of MethodHandle take any descriptor (JVMS 2.9.3). */
+        if (strcmp(member->descriptor, descriptor) == 0 || strcmp(owner, HANDLE_CLASS) == 0) return true;
+    }
+    return false;
+}
+
+static bool may_be_named(const char *owner, const char *name, const char *descriptor) {
+    return is_among(library_members, library_member_count, owner, name, descriptor) ||
+           is_among(reserved_members, COUNT_OF(reserved_members), owner, name, descriptor);
+}
+
 static void add_unlisted_members(json_t *unlisted, const ClassModel *klass) {
     VEC_FOREACH (method, klass->methods) {
         if (!(*method)->code) continue;
         VEC_FOREACH (insn, (*method)->code->insns) {
             const Symbol *symbol = insn_symbol(insn);
             if (symbol && tag_is_member(symbol->tag) && g_str_has_prefix(symbol->text, "java/") &&
-                !library_has_member(symbol->text, symbol->name, symbol->descriptor))
+                !may_be_named(symbol->text, symbol->name, symbol->descriptor))
                 add_once(unlisted, symbol->name);
         }
     }
