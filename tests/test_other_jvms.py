@@ -2,7 +2,7 @@
 
 import pytest
 from handmade import ICONST_0, POP, RETURN, handmade
-from harness_kit import faulty, findings, run, script, summary
+from harness_kit import ROOT, faulty, findings, run, script, summary
 
 
 def fuzz(out, cases, *arguments, **options):
@@ -21,6 +21,13 @@ def test_the_interpreters_agree(tmp_path):
 def test_the_methods_of_a_compilers_cases_really_run_compiled(tmp_path, compiler):
     methods = fuzz(tmp_path, 30, "--subject", compiler)["compiled_methods"]
     assert methods["compiled"] > 30 and methods["still_compiled_after_their_calls"] > 0.9 * methods["compiled"]
+
+
+def test_a_compilers_finding_holds_no_warnings_about_jvmdiffs_own_classes(tmp_path):
+    case = ROOT / "corpus/5.4.6-method-selection/default-made-abstract-above-a-private"
+    run("check", case, "--probes", 0, "--oracle", "hotspot:int", "--subject", "hotspot:c1", "--out", tmp_path, status=1)
+    (record,) = findings(tmp_path).values()
+    assert record["subject"]["log"] == ""
 
 
 def test_a_finding_says_who_is_the_odd_one_out(tmp_path):

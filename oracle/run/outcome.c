@@ -30,9 +30,17 @@ static void append_error_file(GString *log, const char *folder) {
     }
 }
 
+/* HotSpot warns of each of the 200 or so methods that our WhiteBox class leaves out, which would bury the rest. */
+static GString *process_errors(const Process *process) {
+    static const char warning[] = "Warning: 'NoSuchMethodError' on register of jdk.test.whitebox.WhiteBox::";
+    const char *rest = process->errors->str;
+    for (const char *end; g_str_has_prefix(rest, warning) && (end = strchr(rest, '\n'));) rest = end + 1;
+    return g_string_new_len(rest, process->errors->str + process->errors->len - rest);
+}
+
 /* HotSpot reports its own crash on standard output, and the frames in a file. */
-static char *collect_log(const Process *process) {
-    g_autoptr(GString) log = g_string_new_len(process->errors->str, (gssize)process->errors->len);
+char *process_log(const Process *process) {
+    g_autoptr(GString) log = process_errors(process);
     size_t kept = MIN(process->output->len, KEPT_OUTPUT_BYTES);
     if (process->wait_status != 0) {
         g_string_append_len(log, process->output->str + process->output->len - kept, (gssize)kept);
@@ -57,7 +65,7 @@ static void append_exit(Outcome *outcome) {
 }
 
 Outcome outcome_of_process(const Process *process, ProcessEvent event, GString *text) {
-    Outcome outcome = {.text = text, .log = collect_log(process), .limit = process->limit};
+    Outcome outcome = {.text = text, .log = process_log(process), .limit = process->limit};
     if (event == PROCESS_ENDED && WIFEXITED(process->wait_status)) {
         outcome.ending = ENDING_EXITED;
         outcome.status = WEXITSTATUS(process->wait_status);

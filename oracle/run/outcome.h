@@ -37,6 +37,8 @@ typedef struct {
 
 Outcome outcome_empty(Ending ending, const char *log);
 Outcome outcome_not_run(const GError *error);
+/* What an ended process wrote on standard error and, if it failed, wherever else a JVM reports a crash. */
+char *process_log(const Process *process);
 /* Of a process that process_wait has seen the end of. Takes over `text`. */
 Outcome outcome_of_process(const Process *process, ProcessEvent event, GString *text);
 

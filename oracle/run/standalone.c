@@ -92,7 +92,7 @@ static Outcome collect(const Process *process, ProcessEvent event, const Trial *
     bool finished = g_str_equal(text->str, LAST_LINE) || g_str_has_suffix(text->str, "\n" LAST_LINE);
     if (finished) g_string_truncate(text, text->len - strlen(LAST_LINE));
     if (finished && event == PROCESS_ENDED && process->wait_status == 0) {
-        return (Outcome){.ending = ENDING_FINISHED, .text = text, .log = g_utf8_make_valid(process->errors->str, -1)};
+        return (Outcome){.ending = ENDING_FINISHED, .text = text, .log = process_log(process)};
     }
     return outcome_of_process(process, event, text);
 }
