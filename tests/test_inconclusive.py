@@ -9,10 +9,10 @@ from harness_kit import JAVA, THRIFTY, faulty, findings, run
 DIVE = "private static int dive(int n) { return n == 0 ? 0 : 1 + dive(n - 1); }"
 
 
-def check(folder, members, subject, status):
+def check(folder, members, subject, status, *options):
     (folder / "T.java").write_text(f"public class T {{ {members} }}")
     arguments = ["T.java", "--probes", 0, "--jobs", 1, "--subject", subject, "--out", "out"]
-    return run("check", *arguments, cwd=folder, status=status).stdout
+    return run("check", *arguments, *options, cwd=folder, status=status).stdout
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,25 @@ def test_running_out_where_the_case_needs_little_is_a_finding(tmp_path, members)
 )
 def test_running_out_where_the_case_needs_much_is_inconclusive(tmp_path, members, reason):
     assert f"inconclusive ({reason})" in check(tmp_path, members, f"{JAVA} {THRIFTY} -Xint -Xss512k -Xmx64m", 2)
+
+
+SWALLOW = "private static int tried() { try { return dive(40000); } catch (Error e) { return -1; } }"
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["static int m() { return tried(); }", "static void main(String[] a) { System.out.println(tried()); }"],
+    ids=["method", "program"],
+)
+def test_an_overflow_that_the_case_catches_is_inconclusive(tmp_path, entry):
+    subject = f"{JAVA} {THRIFTY} -Xint -Xss512k"
+    assert "inconclusive (stack)" in check(tmp_path, f"{DIVE} {SWALLOW} public {entry}", subject, 2, "--isolate")
+
+
+def test_a_wrong_result_from_deep_in_the_stack_is_a_finding(tmp_path):
+    members = f"{DIVE} public static int m() {{ return dive(5000) ^ 1; }}"
+    check(tmp_path, members, faulty("ixor=iand"), 1)
+    assert list(findings(tmp_path / "out")) == ["wrong result of ixor"]
 
 
 @pytest.mark.parametrize(

@@ -117,19 +117,43 @@ static bool escapes_the_flags(const Case *classes) {
     return has_huge_frames || asks_for_a_stack(classes) || first_defect(classes, NULL, is_past_a_limit, &defect);
 }
 
-/* Whether the oracle does the same with so little stack and heap that no sound JVM runs out of its own. */
-static bool needs_little(const Suspect *suspect) {
-    const Jvm *frugal = bench_panel(suspect->bench)->frugal_oracle;
-    if (!frugal || escapes_the_flags(suspect->trial.classes)) return false;
+static Outcome run_frugally(const Suspect *suspect) {
     Trial trial = suspect->trial;
     trial.venue = VENUE_FRESH;
-    g_auto(Outcome) outcome = bench_run(suspect->bench, frugal, &trial);
+    return bench_run(suspect->bench, bench_panel(suspect->bench)->frugal_oracle, &trial);
+}
+
+/* Whether the oracle does the same with so little stack and heap that no sound JVM runs out of its own. */
+static bool needs_little(const Suspect *suspect) {
+    if (!bench_panel(suspect->bench)->frugal_oracle || escapes_the_flags(suspect->trial.classes)) return false;
+    g_auto(Outcome) outcome = run_frugally(suspect);
     return g_string_equal(outcome.text, suspect_expected(suspect)->text);
+}
+
+/* The length of the observation up to the end of this line. */
+static size_t length_through(const Outcome *outcome, size_t line) {
+    size_t length = 0;
+    for (size_t ended = 0; length < outcome->text->len && ended <= line; length++)
+        ended += outcome->text->str[length] == '\n';
+    return length;
+}
+
+/* Whether a small stack changes the oracle's line too, with no error to show for it. The case then catches the
+ * overflow, and its result tells only how deep a JVM's stack is. */
+static bool swallows_an_overflow(const Suspect *suspect) {
+    if (!bench_panel(suspect->bench)->frugal_oracle || suspect_verdict(suspect) != VERDICT_DIFFER) return false;
+    const Outcome *expected = suspect_expected(suspect);
+    g_auto(Outcome) outcome = run_frugally(suspect);
+    if (outcome.ending != expected->ending || outcome.status != expected->status) return false;
+    size_t line = suspect_judgement(suspect).line;
+    g_autofree char *roomy = outcome_line(expected, line), *cramped = outcome_line(&outcome, line);
+    return !g_str_equal(roomy, cramped) && !what_ran_out(outcome.text->str, length_through(&outcome, line));
 }
 
 void confirm_exhaustion(Suspect *suspect) {
     const char *ran_out = suspect_judgement(suspect).ran_out;
-    if (ran_out && !needs_little(suspect)) suspect_dismiss(suspect, ran_out);
+    if (ran_out ? !needs_little(suspect) : swallows_an_overflow(suspect))
+        suspect_dismiss(suspect, ran_out ? ran_out : "stack");
 }
 
 Recurrence confirm(Suspect *suspect) {

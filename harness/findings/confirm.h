@@ -19,5 +19,6 @@ const char *recurrence_name(Recurrence recurrence);
  * left with a verdict that is no fault. */
 Recurrence confirm(Suspect *suspect);
 
-/* The part of that which dismisses a suspect whose subject alone ran out, unless the case needs little. */
+/* The part of that which dismisses a suspect whose subject alone ran out, unless the case needs little, and one whose
+ * result depends on the depth of the stack. */
 void confirm_exhaustion(Suspect *suspect);
