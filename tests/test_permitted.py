@@ -258,6 +258,21 @@ def test_a_dispute_gets_its_rule_or_is_a_difference(classes, dispute):
     assert judge(classes, subject, place, *results) == expected
 
 
+@pytest.mark.parametrize(
+    "subject, thrown, expected",
+    [
+        ("other", "NullPointerException", "omitted-trace"),
+        ("vm", "NullPointerException", "differ"),
+        ("hotspot:c2", "NullPointerException", "differ"),
+        ("other", "NullPointerException at Sound.m:2", "differ"),
+        ("other", "ArithmeticException", "differ"),
+    ],
+)
+def test_an_exception_may_lack_its_place_but_not_have_another(classes, subject, thrown, expected):
+    placed = "throws java.lang.NullPointerException at Sound.m:1"
+    assert judge(classes, subject, "Sound.m", placed, f"throws java.lang.{thrown}") == expected
+
+
 def test_a_version_that_the_jvm_announces_may_not_be_refused(classes):
     refusal = "define fails java.lang.UnsupportedClassVersionError"
     assert judge(classes / "Sound.class", "older", "Sound", "loaded", refusal) == "differ"

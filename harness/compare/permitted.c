@@ -241,6 +241,13 @@ static bool is_fused_caload(const Dispute *dispute) {
     return false;
 }
 
+/* HotSpot's compiled code leaves out the trace of an exception that it throws often, unless a preset forbids that. */
+static bool is_omitted_trace(const Dispute *dispute) {
+    if (dispute->one.jvm->kind != JVM_COMMAND || !is_pinned_down(dispute)) return false;
+    g_autofree char *placed = g_strconcat(dispute->one.result, " at ", NULL);
+    return g_str_has_prefix(placed, "throws ") && g_str_has_prefix(dispute->other.result, placed);
+}
+
 static bool is_math_accuracy(const Dispute *dispute) {
     return dispute->divergence && within_math_accuracy(dispute->divergence);
 }
@@ -251,6 +258,7 @@ static const PermittedRule rules[] = {
     {"newer-version", "JVMS 4.1", GROUND_CHOICE, false, is_newer_version},
     {"changed-final-field", "JLS 17.5.3", GROUND_CHOICE, false, is_folded_final_field},
     {"math-accuracy", "java.lang.Math", GROUND_CHOICE, false, is_math_accuracy},
+    {"omitted-trace", "java.lang.Throwable", GROUND_CHOICE, false, is_omitted_trace},
     {"version-50-failover", "JVMS 4.10", GROUND_CHOICE, true, is_failover},
     {"unstructured-locking", "JVMS 2.11.10", GROUND_CHOICE, true, is_unstructured_locking},
     {"late-finalizer", "java.lang.System", GROUND_CHOICE, true, is_late_finalizer},
