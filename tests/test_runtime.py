@@ -94,8 +94,12 @@ def test_an_atomic_access_to_a_truncated_mapping_throws_too(jvmdiff_java, progra
     )
 
 
-def test_a_stack_of_a_million_frames_can_be_listed(same, programs):
-    same("-Xint", "-Xmx512m", "-cp", programs, "Depths", "1100000")
+def test_a_stack_of_a_million_frames_can_be_listed(java, jvmdiff_java, programs):
+    """HotSpot needs 20 s at that depth, so its counts are taken at 2,000 frames."""
+    _, shallow, _ = run(java, *HOTSPOT, "-cp", programs, "Depths", "2000")
+    assert shallow.count("[200") == 3
+    expected = (0, shallow.replace("[200", "[110000"), "")
+    assert run(jvmdiff_java, "-Xmx512m", "-cp", programs, "Depths", "1100000") == expected
 
 
 def test_a_thousand_threads_keep_their_locals(jvmdiff_java, programs):
