@@ -130,14 +130,6 @@ static bool needs_little(const Suspect *suspect) {
     return g_string_equal(outcome.text, suspect_expected(suspect)->text);
 }
 
-/* The length of the observation up to the end of this line. */
-static size_t length_through(const Outcome *outcome, size_t line) {
-    size_t length = 0;
-    for (size_t ended = 0; length < outcome->text->len && ended <= line; length++)
-        ended += outcome->text->str[length] == '\n';
-    return length;
-}
-
 /* Whether a small stack changes the oracle's line too, with no error to show for it. The case then catches the
  * overflow, and its result tells only how deep a JVM's stack is. */
 static bool swallows_an_overflow(const Suspect *suspect) {
@@ -147,7 +139,7 @@ static bool swallows_an_overflow(const Suspect *suspect) {
     if (outcome.ending != expected->ending || outcome.status != expected->status) return false;
     size_t line = suspect_judgement(suspect).line;
     g_autofree char *roomy = outcome_line(expected, line), *cramped = outcome_line(&outcome, line);
-    return !g_str_equal(roomy, cramped) && !what_ran_out(outcome.text->str, length_through(&outcome, line));
+    return !g_str_equal(roomy, cramped) && !what_ran_out(outcome.text->str, outcome_line_start(&outcome, line + 1));
 }
 
 void confirm_exhaustion(Suspect *suspect) {

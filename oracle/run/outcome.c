@@ -94,13 +94,21 @@ bool outcome_shows_life(const Outcome *outcome) {
     return outcome->text->len && (!g_str_has_prefix(outcome->text->str, EXIT_PREFIX) || outcome->status == 0);
 }
 
-char *outcome_line(const Outcome *outcome, size_t index) {
-    const char *line = outcome->text->str;
-    const char *end = line + outcome->text->len;
-    for (const char *newline; (newline = memchr(line, '\n', end - line)); line = newline + 1) {
-        if (index-- == 0) return g_utf8_make_valid(line, newline - line);
+size_t outcome_line_start(const Outcome *outcome, size_t index) {
+    const GString *text = outcome->text;
+    size_t start = 0;
+    for (; index; index--) {
+        const char *newline = memchr(text->str + start, '\n', text->len - start);
+        if (!newline) return text->len;
+        start = (size_t)(newline - text->str) + 1;
     }
-    return g_strdup("");
+    return start;
+}
+
+char *outcome_line(const Outcome *outcome, size_t index) {
+    size_t start = outcome_line_start(outcome, index);
+    const char *line = outcome->text->str + start, *newline = memchr(line, '\n', outcome->text->len - start);
+    return newline ? g_utf8_make_valid(line, newline - line) : g_strdup("");
 }
 
 const char *ending_name(Ending ending) {

@@ -48,6 +48,8 @@ const char *what_ran_out(const char *text, size_t length);
 /* Whether the JVM got as far as printing something of the case's, or to a normal end. */
 bool outcome_shows_life(const Outcome *outcome);
 
+/* Where line `index` starts in the observation, or its length if it ends before that. */
+size_t outcome_line_start(const Outcome *outcome, size_t index);
 /* Line `index` of the observation, without its newline, for the caller to free. It is empty if there is none. */
 char *outcome_line(const Outcome *outcome, size_t index);
 
